@@ -1,0 +1,102 @@
+// The memory layout that AssemblyScript and TypeScript share. Both compilers inline these constants.
+
+/**
+ * Byte offsets in an event record. The first 24 bytes are the order key.
+ *
+ *   0      8      16         20       24    28       32      36           40
+ *   | time | rank | sequence | sender | uid | target | route | attachment | numeric fields …
+ *
+ * - `rank` is `sentAt` at depth 0 and `-depth` otherwise (then `sentAt` equals `time`). Read as unsigned 64-bit
+ *   integers, its bits sort by depth and then by `sentAt`.
+ * - `sender` is the id plus one, so that `sequence` and `sender` sort as one unsigned 64-bit integer.
+ * - `uid` tells physical sends with one key apart. It is odd; the anti-message has the even number below it.
+ * - `attachment` is 0, or a handle to data that the host keeps. A timer's handle is negative.
+ */
+export const enum EventAt {
+  Time = 0,
+  Rank = 8,
+  Sequence = 16,
+  Sender = 20,
+  Uid = 24,
+  Target = 28,
+  Route = 32,
+  Attachment = 36,
+  Fields = 40,
+}
+
+/** Byte offsets in a process record, which a history entry saves whole. Its size is a power of two. */
+export const enum ProcessAt {
+  /** The time of the last event that the process ran. */
+  Clock = 0,
+  /** How many events it has sent at that time. */
+  Sequence = 8,
+  /** The history slot of its last event. It may be stale. */
+  LastSlot = 12,
+  State = 16,
+}
+
+export const enum Size {
+  SmallestEvent = 48,
+  LargestEvent = 128,
+  LargestProcess = 128,
+  /** Sends that fit on the desk. The host hands over more in several calls. */
+  DeskSends = 64,
+}
+
+/** Byte offsets on a thread's desk, where its host and its kernel exchange records. */
+export const enum DeskAt {
+  Current = 0,
+  Sends = 128,
+  /** A key or record that the kernel shows to the host outside the run of an event. */
+  Shown = 8320,
+  End = 8448,
+}
+
+/** Byte offsets at the start of a memory that threads share. The host fills it before any kernel starts. */
+export const enum HeaderAt {
+  /** The first 64-byte line that nobody has allocated. */
+  TopLine = 64,
+  /** Kibibytes that hosts keep outside this memory and charge to the same limit. */
+  HostKibibytes = 128,
+  LimitKibibytes = 192,
+  ThreadCount = 196,
+  EventBytes = 200,
+  ProcessShift = 204,
+  ProcessCount = 208,
+  /** Addresses of three tables: process records by id, threads (one byte each) by id, and links and doorbells. */
+  Processes = 212,
+  Owners = 216,
+  Links = 220,
+  End = 256,
+}
+
+/** What `next` returns in place of a history slot. */
+export const enum Step {
+  /** Nothing may run until another thread moves. */
+  Blocked = -1,
+  /** All threads have stopped at one point, and everything before it has committed. */
+  Paused = -2,
+}
+
+export const enum Counter {
+  Processed,
+  RolledBack,
+  Rollbacks,
+  AntiMessages,
+  Annihilations,
+  LazyMatched,
+  GvtRounds,
+  Uncommitted,
+  Pending,
+}
+
+/** What the kernel tells a host that has asked for a trace. */
+export const enum Notice {
+  Straggler,
+  Undone,
+  AntiMessage,
+  Annihilated,
+  Held,
+  Matched,
+  Committed,
+}

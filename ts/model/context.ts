@@ -1,0 +1,216 @@
+import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
+import { keyByEvent, randomFor } from "../random/keys.ts";
+import { Random } from "../random/random.ts";
+import type { SeedWords } from "../random/seed.ts";
+import type { Journal, TimerName } from "./definition.ts";
+import { Effects } from "./effects.ts";
+import { show, TidewarpError } from "./errors.ts";
+import type { Views } from "./field-types.ts";
+import { limits } from "./limits.ts";
+import { type EventKey, writeKey } from "./order.ts";
+import type { Params } from "./params.ts";
+import type { Plan, Route } from "./plan.ts";
+
+/**
+ * The `ctx` of every handler, in every engine. It reads the current event from a desk and lays sends out on the same
+ * desk; all else goes into `effects`. So a handler changes nothing outside its state until its caller takes what it did.
+ */
+export class HandlerContext implements Views {
+  readonly words: Int32Array;
+  readonly doubles: Float64Array;
+  readonly params: Params;
+  /** How many sends lie on the desk. */
+  sendCount = 0;
+  /** What the handler did besides plain sends, if anything. */
+  effects: Effects | undefined = undefined;
+  private readonly eventWords: number;
+  private readonly generator = new Random();
+  private keyed = false;
+  // The last route taken, which most sends take again.
+  private routeType: string | undefined = undefined;
+  private routeFirst = 0;
+  private routeEnd = 0;
+  private route: Route | undefined = undefined;
+
+  constructor(
+    readonly plan: Plan,
+    private readonly seed: SeedWords,
+    desk: Views,
+  ) {
+    this.words = desk.words;
+    this.doubles = desk.doubles;
+    this.params = plan.params;
+    this.eventWords = plan.eventWords;
+  }
+
+  /** Makes ready for the event on the desk. */
+  begin(): void {
+    this.sendCount = 0;
+    this.effects = undefined;
+    this.keyed = false;
+  }
+
+  /** Puts an event's key and target on the desk, and makes ready for it. */
+  beginAt(key: EventKey, target: number): void {
+    writeKey(this, 0, key);
+    this.words[EventAt.Target / 4] = target;
+    this.begin();
+  }
+
+  get now(): number {
+    return this.doubles[EventAt.Time / 8];
+  }
+
+  get self(): number {
+    return this.words[EventAt.Target / 4];
+  }
+
+  get index(): number {
+    return this.self - this.plan.kindOf(this.self).first;
+  }
+
+  get sender(): number {
+    return this.words[EventAt.Sender / 4] - 1;
+  }
+
+  get random(): Random {
+    if (!this.keyed) this.keyRandom();
+    return this.generator;
+  }
+
+  get journal(): Journal {
+    return this.openEffects().journal;
+  }
+
+  randomFor(...keys: (string | number)[]): Random {
+    return randomFor(this.seed, keys);
+  }
+
+  id(kind: string, index: number): number {
+    return this.plan.id(kind, index, "InvalidSend");
+  }
+
+  send(to: number, delay: number, type: string, payload?: unknown): void {
+    if (!(typeof delay === "number" && delay >= 0)) refuseDelay(delay);
+    this.schedule(to, this.doubles[EventAt.Time / 8] + delay, type, payload, undefined);
+  }
+
+  sendAt(to: number, time: number, type: string, payload?: unknown): void {
+    if (!(typeof time === "number" && time >= this.now)) {
+      throw new TidewarpError("InvalidSend", `A time must be a number from now (${this.now}) on, not ${show(time)}`, {
+        value: time,
+      });
+    }
+    // Adding 0 turns -0, whose bits would sort last, into 0.
+    this.schedule(to, time + 0, type, payload, undefined);
+  }
+
+  arm(name: TimerName, delay: number, type: string, payload?: unknown): void {
+    checkTimerName(name);
+    if (!(typeof delay === "number" && delay >= 0)) refuseDelay(delay);
+    this.schedule(this.self, this.now + delay, type, payload, name);
+  }
+
+  disarm(name: TimerName): void {
+    checkTimerName(name);
+    this.openEffects().disarm(name);
+  }
+
+  output(row: unknown): void {
+    this.openEffects().output(row);
+  }
+
+  stop(): void {
+    if (this.doubles[EventAt.Rank / 8] === Infinity)
+      throw new TidewarpError("InvalidModel", "ctx.stop() needs an event to stop after");
+    this.openEffects().stopped = true;
+  }
+
+  private keyRandom(): void {
+    keyByEvent(this.generator, this.seed, this.words);
+    this.keyed = true;
+  }
+
+  private openEffects(): Effects {
+    return (this.effects ??= new Effects());
+  }
+
+  private schedule(to: number, time: number, type: string, payload: unknown, timer: TimerName | undefined): void {
+    if (!(
+      type === this.routeType &&
+      typeof to === "number" &&
+      (to | 0) === to &&
+      to >= this.routeFirst &&
+      to < this.routeEnd
+    )) {
+      this.findRoute(to, type);
+    }
+    const { words, doubles } = this;
+    const route = this.route!;
+    if (this.sendCount === Size.DeskSends) this.spill();
+    const at = DeskAt.Sends / 4 + this.sendCount * this.eventWords;
+    route.codec.write(this, at, payload);
+    doubles[at >> 1] = time;
+    words[at + EventAt.Target / 4] = to;
+    words[at + EventAt.Route / 4] = route.index;
+    words[at + EventAt.Attachment / 4] = 0;
+    if (time > doubles[EventAt.Time / 8] && time < Infinity && timer === undefined && route.codec.attached.length === 0)
+      this.sendCount++;
+    else this.finishUnusual(at, payload, timer);
+  }
+
+  private findRoute(to: number, type: string): void {
+    const route = (this.route = this.plan.routeTo(to, type));
+    this.routeType = type;
+    this.routeFirst = route.kind.first;
+    this.routeEnd = route.kind.end;
+  }
+
+  /** Completes a send that has no delay, an infinite one, plain data or a timer's name. */
+  private finishUnusual(at: number, payload: unknown, timer: TimerName | undefined): void {
+    const time = this.doubles[at >> 1];
+    if (time === Infinity) return timer === undefined ? undefined : this.disarm(timer);
+    if (time === this.now && -this.doubles[EventAt.Rank / 8] >= limits.depth) {
+      const [from, to] = [this.self, this.words[at + EventAt.Target / 4]].map((id) => this.plan.nameOf(id));
+      const message = `Over ${limits.depth} events followed each other with no delay, the last from ${from} to ${to}`;
+      throw new TidewarpError("CascadeLimitExceeded", message);
+    }
+    const route = this.route!;
+    if (timer !== undefined || route.codec.attached.length > 0) {
+      this.words[at + EventAt.Attachment / 4] = this.openEffects().attach(route, payload, timer);
+    }
+    this.sendCount++;
+  }
+
+  private spill(): void {
+    const first = DeskAt.Sends / 4;
+    this.openEffects().spill(this.words.slice(first, first + Size.DeskSends * this.eventWords));
+    this.sendCount = 0;
+  }
+
+  /** Puts each deskful of sends on the desk in turn, in the order sent, and calls `take` with its size. */
+  eachDeskful(take: (sendCount: number) => void): void {
+    const spilled = this.effects?.spilled;
+    if (spilled !== undefined) {
+      const first = DeskAt.Sends / 4;
+      const last = this.words.slice(first, first + this.sendCount * this.eventWords);
+      for (const deskful of spilled) {
+        this.words.set(deskful, first);
+        take(Size.DeskSends);
+      }
+      this.words.set(last, first);
+    }
+    take(this.sendCount);
+  }
+}
+
+function refuseDelay(delay: unknown): never {
+  throw new TidewarpError("InvalidSend", `A delay must be a number from 0 on, not ${show(delay)}`, { value: delay });
+}
+
+function checkTimerName(name: unknown): void {
+  if (typeof name === "string" || typeof name === "number") return;
+  throw new TidewarpError("InvalidSend", `A timer's name must be a string or a number, not ${show(name)}`, {
+    value: name,
+  });
+}

@@ -1,0 +1,106 @@
+import { Size } from "../../assembly/layout.ts";
+import type { Journal, TimerName } from "./definition.ts";
+import { TidewarpError } from "./errors.ts";
+import { limits } from "./limits.ts";
+import { copyData, lastSize } from "./plain-data.ts";
+import type { Route } from "./plan.ts";
+
+/** The part of an event that does not travel in its record. */
+export interface Attachment {
+  /** The values of the payload's attached fields. */
+  data: unknown[] | undefined;
+  bytes: number;
+  /** The name of the timer, if the event is one. */
+  timer: TimerName | undefined;
+}
+
+/** Arms a timer, or disarms it if there is no attachment. */
+export interface TimerChange {
+  name: TimerName;
+  attachment: Attachment | undefined;
+}
+
+/** What a handler destroyed, for its inverse. */
+export class JournalEntries implements Journal {
+  readonly values: unknown[] = [];
+
+  push(value: unknown): void {
+    this.values.push(value);
+  }
+
+  pop<T>(): T {
+    if (this.values.length > 0) return this.values.pop() as T;
+    throw new TidewarpError("Divergence", "An inverse popped more from ctx.journal than its handler pushed");
+  }
+}
+
+/** Everything one run of a handler did besides changing its state and laying records on the desk. */
+export class Effects {
+  /** Earlier deskfuls of sends. */
+  spilled: Int32Array[] | undefined = undefined;
+  /** A record on the desk refers to one of these by its index plus one. */
+  attachments: Attachment[] | undefined = undefined;
+  timerChanges: TimerChange[] | undefined = undefined;
+  outputs: unknown[] | undefined = undefined;
+  outputBytes = 0;
+  stopped = false;
+  journalEntries: JournalEntries | undefined = undefined;
+
+  get journal(): JournalEntries {
+    return (this.journalEntries ??= new JournalEntries());
+  }
+
+  spill(deskful: Int32Array): void {
+    checkFanOut((this.spilled ??= []).push(deskful) * Size.DeskSends + 1, "sends");
+  }
+
+  attach(route: Route, payload: unknown, timer: TimerName | undefined): number {
+    const attachment = captureAttachment(route, payload, timer);
+    if (timer !== undefined) this.changeTimer({ name: timer, attachment });
+    if (this.attachments === undefined) return (this.attachments = [attachment]).length;
+    return this.attachments.push(attachment);
+  }
+
+  disarm(name: TimerName): void {
+    this.changeTimer({ name, attachment: undefined });
+  }
+
+  output(row: unknown): void {
+    const copy = copyData(row, "output");
+    this.outputBytes += checkSize("An output row");
+    if (this.outputs === undefined) this.outputs = [copy];
+    else checkFanOut(this.outputs.push(copy), "outputs");
+  }
+
+  private changeTimer(change: TimerChange): void {
+    if (this.timerChanges === undefined) this.timerChanges = [change];
+    else checkFanOut(this.timerChanges.push(change), "timer changes");
+  }
+}
+
+/** Copies the attached fields out of a payload. */
+export function captureAttachment(route: Route, payload: unknown, timer: TimerName | undefined): Attachment {
+  const names = route.codec.attached;
+  if (names.length === 0) return { data: undefined, bytes: 64, timer };
+  const values = names.map((name) => (payload as Record<string, unknown>)[name]);
+  try {
+    return { data: copyData(values, "payload"), bytes: 64 + checkSize("A payload"), timer };
+  } catch (thrown) {
+    // The same fault again, with the field's name in its path.
+    names.forEach((name, index) => copyData(values[index], `${route.type}.${name}`));
+    throw thrown;
+  }
+}
+
+function checkSize(what: string): number {
+  if (lastSize.bytes <= limits.payloadBytes) return lastSize.bytes;
+  throw new TidewarpError(
+    "InvalidSend",
+    `${what} of about ${lastSize.bytes} bytes is over the limit of ${limits.payloadBytes}`,
+  );
+}
+
+function checkFanOut(count: number, what: string): void {
+  if (count > limits.fanOut)
+    throw new TidewarpError("InvalidSend", `One event made over ${limits.fanOut} ${what}, which is the limit`);
+}

@@ -1,0 +1,15 @@
+/** What one simulation may ask for. Anything past a limit is refused with an error that names it. */
+export const limits = Object.freeze({
+  processes: 2 ** 25,
+  threads: 256,
+  /** Events in one chain of zero delays. */
+  depth: 1_000_000,
+  /** Sends, timers and outputs of one event, each. */
+  fanOut: 10_000_000,
+  /** Levels of objects inside objects in plain data. */
+  nesting: 500,
+  /** The estimated size of one payload or output row. */
+  payloadBytes: 64 * 2 ** 20,
+  /** The size of one process's `fields`. */
+  fieldBytes: 2 ** 30,
+});

@@ -1,0 +1,226 @@
+// One walk over plain data that checks it, measures it, and copies or freezes it.
+import { show, TidewarpError } from "./errors.ts";
+import { limits } from "./limits.ts";
+
+export type TypedArray =
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Int16Array
+  | Uint16Array
+  | Int32Array
+  | Uint32Array
+  | Float32Array
+  | Float64Array
+  | BigInt64Array
+  | BigUint64Array;
+
+const enum Mode {
+  Check,
+  Copy,
+  Freeze,
+}
+
+/** The size of the value that was last walked: its items, and an estimate of its bytes. */
+export const lastSize = { items: 0, bytes: 0 };
+
+/** Below this many objects a linear search beats a Map. */
+const FEW = 12;
+const fewMet: (object | undefined)[] = new Array(2 * FEW).fill(undefined);
+let metCount = 0;
+let manyMet: Map<object, object> | undefined;
+let typedArrays: TypedArray[] | undefined;
+let mode = Mode.Check;
+let copyTypedArray: (array: TypedArray) => TypedArray;
+
+/** Unwinds the walk, gathering the path on its way out. */
+class Refusal {
+  path = "";
+  constructor(
+    readonly value: unknown,
+    readonly reason: string = show(value),
+  ) {}
+}
+
+/** Returns a deep copy in which shared references and cycles survive. `root` names the value in an error. */
+export function copyData<T>(value: T, root: string, copyArray: (array: TypedArray) => TypedArray = ownCopy): T {
+  copyTypedArray = copyArray;
+  return walk(value, root, Mode.Copy) as T;
+}
+
+export function checkData(value: unknown, root: string): void {
+  walk(value, root, Mode.Check);
+}
+
+/** Freezes a value in place. Frozen parts below the root are taken as done, so the cost follows what is new. */
+export function freezeData<T>(value: T, root: string): T {
+  return walk(value, root, Mode.Freeze) as T;
+}
+
+export function isTypedArray(value: unknown): value is TypedArray {
+  return ArrayBuffer.isView(value) && "length" in value;
+}
+
+function ownCopy(array: TypedArray): TypedArray {
+  // Not `slice`, which shares the bytes of a Buffer.
+  return new (typedArrayClass(array))(array);
+}
+
+export function typedArrayClass(array: TypedArray): new (source: TypedArray | ArrayBufferLike | number) => TypedArray {
+  return globalThis[array[Symbol.toStringTag]] as never;
+}
+
+function walk(value: unknown, root: string, wanted: Mode): unknown {
+  mode = wanted;
+  lastSize.items = lastSize.bytes = 0;
+  try {
+    return visit(value, 0);
+  } catch (thrown) {
+    if (!(thrown instanceof Refusal)) throw thrown;
+    const path = root + (thrown.path.length > 200 ? `${thrown.path.slice(0, 200)}…` : thrown.path);
+    const allowed = "primitives, arrays, plain objects, Map, Set and typed arrays";
+    const message = `${path} is ${thrown.reason}, which is not plain data (${allowed})`;
+    throw new TidewarpError("NotPlainData", message, { path, value: thrown.value });
+  } finally {
+    for (let i = 2 * Math.min(metCount, FEW); i-- > 0;) fewMet[i] = undefined;
+    metCount = 0;
+    manyMet = typedArrays = undefined;
+  }
+}
+
+function visit(value: unknown, depth: number): unknown {
+  lastSize.items++;
+  lastSize.bytes += typeof value === "string" ? 16 + value.length : 16;
+  if (typeof value === "object") return value === null ? null : visitObject(value, depth + 1);
+  if (typeof value === "function" || typeof value === "symbol") throw new Refusal(value);
+  return value;
+}
+
+function visitObject(value: object, depth: number): object {
+  if (mode === Mode.Freeze && depth > 1 && Object.isFrozen(value)) return value;
+  for (let i = 2 * Math.min(metCount, FEW); (i -= 2) >= 0;) if (fewMet[i] === value) return fewMet[i + 1]!;
+  const met = manyMet?.get(value);
+  if (met !== undefined) return met;
+  if (depth > limits.nesting) throw new Refusal(undefined, `nested over ${limits.nesting} levels deep`);
+  lastSize.bytes += 32;
+
+  const prototype = Object.getPrototypeOf(value);
+  let twin: object;
+  if (prototype === Object.prototype) twin = visitRecord(value, {}, depth);
+  else if (prototype === Array.prototype) twin = visitArray(value as unknown[], depth);
+  else if (isTypedArray(value)) return visitTypedArray(value);
+  else if (prototype === null) twin = visitRecord(value, Object.create(null), depth);
+  else twin = visitByClassName(value, prototype.constructor?.name, depth);
+  return mode === Mode.Freeze ? Object.freeze(twin) : twin;
+}
+
+/** By name, because a test runner may give a model other built-in classes than the library's. */
+function visitByClassName(value: object, name: unknown, depth: number): object {
+  if (name === "Map") return visitMap(value as Map<unknown, unknown>, depth);
+  if (name === "Set") return visitSet(value as Set<unknown>, depth);
+  if (name === "Array") return visitArray(value as unknown[], depth);
+  if (name === "Object" && Object.getPrototypeOf(Object.getPrototypeOf(value)) === null)
+    return visitRecord(value, {}, depth);
+  throw new Refusal(value);
+}
+
+/** Notes that `value` was met, and returns what stands for it in the result. */
+function meet<T extends object>(value: T, copy: T): T {
+  const twin = mode === Mode.Copy ? copy : value;
+  if (metCount < FEW) {
+    fewMet[2 * metCount] = value;
+    fewMet[2 * metCount + 1] = twin;
+  } else (manyMet ??= new Map()).set(value, twin);
+  metCount++;
+  return twin;
+}
+
+function within(thrown: unknown, step: string): unknown {
+  if (thrown instanceof Refusal) thrown.path = step + thrown.path;
+  return thrown;
+}
+
+function visitRecord(value: object, empty: object, depth: number): object {
+  const twin = meet(value, empty) as Record<string, unknown>;
+  for (const key in value) {
+    try {
+      if (key === "__proto__") throw new Refusal(key, "a reserved name");
+      const item = visit((value as Record<string, unknown>)[key], depth);
+      if (twin !== value) twin[key] = item;
+    } catch (thrown) {
+      throw within(thrown, `.${key}`);
+    }
+  }
+  if (mode !== Mode.Freeze && Object.getOwnPropertySymbols(value).length > 0)
+    throw new Refusal(value, "an object with a symbol as a key");
+  return twin;
+}
+
+function visitArray(value: unknown[], depth: number): unknown[] {
+  const twin = meet(value, mode === Mode.Copy ? value.slice() : value);
+  let index = 0;
+  try {
+    for (; index < value.length; index++) {
+      const item = visit(value[index], depth);
+      if (twin !== value && typeof item === "object") twin[index] = item;
+    }
+  } catch (thrown) {
+    throw within(thrown, `[${index}]`);
+  }
+  return twin;
+}
+
+function visitMap(value: Map<unknown, unknown>, depth: number): object {
+  const twin = meet(value, new Map());
+  for (const [key, item] of value) {
+    try {
+      const twinKey = visit(key, depth);
+      const twinItem = visit(item, depth);
+      if (twin !== value) twin.set(twinKey, twinItem);
+    } catch (thrown) {
+      throw within(thrown, `.get(${show(key)})`);
+    }
+  }
+  return lock(twin, "set");
+}
+
+function visitSet(value: Set<unknown>, depth: number): object {
+  const twin = meet(value, new Set());
+  try {
+    for (const item of value) {
+      const twinItem = visit(item, depth);
+      if (twin !== value) twin.add(twinItem);
+    }
+  } catch (thrown) {
+    throw within(thrown, ".values()");
+  }
+  return lock(twin, "add");
+}
+
+function visitTypedArray(value: TypedArray): TypedArray {
+  lastSize.bytes += value.byteLength;
+  // Copies of two views would no longer share their bytes. Only recent views are compared, to stay linear.
+  if (mode === Mode.Check) {
+    if ((typedArrays ??= []).some((other) => overlap(other, value)))
+      throw new Refusal(value, "a view that overlaps another");
+    if (typedArrays.push(value) > FEW) typedArrays.shift();
+  }
+  return meet(value, mode === Mode.Copy ? copyTypedArray(value) : value);
+}
+
+function overlap(a: TypedArray, b: TypedArray): boolean {
+  return (
+    a.buffer === b.buffer && a.byteOffset < b.byteOffset + b.byteLength && b.byteOffset < a.byteOffset + a.byteLength
+  );
+}
+
+/** `Object.freeze` does not stop a collection's own methods. */
+function lock(collection: object, adder: string): object {
+  if (mode !== Mode.Freeze || Object.isFrozen(collection)) return collection;
+  for (const method of [adder, "delete", "clear"]) Object.defineProperty(collection, method, { value: refuseChange });
+  return collection;
+}
+
+function refuseChange(): never {
+  throw new TypeError("Cannot change a read-only Map or Set");
+}

@@ -1,0 +1,121 @@
+import type { Handler, KindDefinition } from "../model/definition.ts";
+import { show, TidewarpError } from "../model/errors.ts";
+import { misfit } from "../model/field-types.ts";
+import type { Kind, Plan } from "../model/plan.ts";
+import { fieldCursor, FieldRecord, makeAccessor } from "./field-access.ts";
+import { type Field, type FieldLayout, layOutFields } from "./field-layout.ts";
+import { checkReturned, refusePromise, type StateForm } from "./form.ts";
+
+/** A handler stays monomorphic as long as its `state` keeps one shape, so runs with one layout share an accessor. */
+const accessors = new WeakMap<KindDefinition, { lengths: string; accessor: object }>();
+
+/** State as numbers at fixed offsets, in the kernel's memory or in a buffer of its own. */
+export class FieldsForm implements StateForm<FieldRecord> {
+  readonly layout: FieldLayout;
+  readonly accessor: object;
+  private readonly byName: Map<string, Field>;
+
+  constructor(plan: Plan, kind: Kind) {
+    this.layout = layOutFields(plan, kind);
+    this.byName = new Map(this.layout.fields.map((field) => [field.name, field]));
+    const lengths = this.layout.fields.map((field) => field.length).join();
+    if (accessors.get(kind.definition)?.lengths !== lengths)
+      accessors.set(kind.definition, { lengths, accessor: makeAccessor(this.layout) });
+    this.accessor = accessors.get(kind.definition)!.accessor;
+  }
+
+  adopt(data: unknown): FieldRecord {
+    const record = this.blank();
+    this.fill(record, data);
+    return record;
+  }
+
+  copy(state: FieldRecord): FieldRecord {
+    const record = this.blank();
+    this.transfer(state, record);
+    return record;
+  }
+
+  apply(handler: Handler, state: FieldRecord, event: unknown, ctx: unknown): FieldRecord {
+    fieldCursor.follow(state);
+    checkReturned(handler(this.accessor, event, ctx), this.accessor);
+    return state;
+  }
+
+  toData(state: FieldRecord): unknown {
+    const data: Record<string, unknown> = {};
+    for (const field of this.layout.fields) {
+      const at = positionOf(state, field);
+      if (field.length === undefined) data[field.name] = field.codec.read(state, at);
+      else this.readInto((data[field.name] = new field.codec.Column(field.length)), 0, state, field);
+    }
+    return data;
+  }
+
+  /** Copies a field's values into a column, from index `start` on. */
+  readInto(
+    column: Record<number, number> & { set(values: ArrayLike<number>, start: number): void },
+    start: number,
+    state: FieldRecord,
+    field: Field,
+  ): void {
+    const at = positionOf(state, field);
+    if (field.length === undefined) column[start] = Number(field.codec.read(state, at));
+    else if (field.codec.wordCount === 2) column.set(state.doubles.subarray(at >> 1, (at >> 1) + field.length), start);
+    else column.set(state.words.subarray(at, at + field.length), start);
+  }
+
+  /** The reverse of `readInto`. */
+  writeFrom(column: Int32Array | Float64Array, start: number, state: FieldRecord, field: Field): void {
+    const at = positionOf(state, field);
+    const [view, index] = field.codec.wordCount === 2 ? [state.doubles, at >> 1] : [state.words, at];
+    if (field.length === undefined) view[index] = column[start];
+    else view.set(column.subarray(start, start + field.length), index);
+  }
+
+  /** Writes the first values that `init` returned into a record of zeros. */
+  fill(record: FieldRecord, data: unknown = {}): void {
+    refusePromise(data);
+    if (typeof data !== "object" || data === null)
+      refuse(`init must return an object of first values, not ${show(data)}`, data);
+    for (const name in data) {
+      const value = (data as Record<string, unknown>)[name];
+      const field = this.byName.get(name) ?? refuse(`init returned ${show(name)}, which is not among the fields`, name);
+      const { codec, length } = field;
+      const at = positionOf(record, field);
+      if (length === undefined) {
+        if (!codec.write(record, at, value)) throw misfit("InvalidState", `state.${name}`, codec, value);
+        continue;
+      }
+      const items = value as ArrayLike<unknown> | undefined;
+      if (!(items?.length !== undefined && items.length <= length))
+        refuse(`state.${name} must be an array of up to ${length} values`, value);
+      // Results show an array of "bool" as bytes, which `init` may give back.
+      const bytesAsBooleans = codec.Column === Uint8Array && items instanceof Uint8Array;
+      for (let i = 0; i < items.length; i++) {
+        const item = bytesAsBooleans && (items[i] as number) <= 1 ? items[i] === 1 : items[i];
+        if (!codec.write(record, at + i * codec.wordCount, item))
+          throw misfit("InvalidState", `state.${name}[${i}]`, codec, item);
+      }
+    }
+  }
+
+  transfer(from: FieldRecord, to: FieldRecord): void {
+    const { narrowWords, wideWords } = this.layout;
+    for (let i = 0; i < narrowWords; i++) to.words[to.narrowAt + i] = from.words[from.narrowAt + i];
+    if (wideWords > 0) to.words.set(from.words.subarray(from.wideAt, from.wideAt + wideWords), to.wideAt);
+  }
+
+  private blank(): FieldRecord {
+    const words = new Int32Array(this.layout.narrowWords + this.layout.wideWords);
+    return new FieldRecord(words, new Float64Array(words.buffer), 0, this.layout.narrowWords);
+  }
+}
+
+function positionOf(record: FieldRecord, field: Field): number {
+  return (field.wide ? record.wideAt : record.narrowAt) + field.offset;
+}
+
+function refuse(message: string, value: unknown): never {
+  throw new TidewarpError("InvalidState", message, { value });
+}

@@ -1,0 +1,142 @@
+import { DeskAt, EventAt } from "../../assembly/layout.ts";
+import { HandlerContext } from "../model/context.ts";
+import type { Handler, TimerName } from "../model/definition.ts";
+import type { JournalEntries } from "../model/effects.ts";
+import { TidewarpError } from "../model/errors.ts";
+import { viewsOf } from "../model/field-types.ts";
+import { type EventKey, initKey } from "../model/order.ts";
+import { copyData } from "../model/plain-data.ts";
+import type { Plan, Route } from "../model/plan.ts";
+import type { SeedWords } from "../random/seed.ts";
+import { FieldsForm } from "./fields-form.ts";
+import { refusePromise, type StateForm } from "./form.ts";
+import { immutableForm, mutableForm } from "./object-forms.ts";
+
+/** An event as an object. */
+export interface PlainEvent extends EventKey {
+  target: number;
+  route: Route;
+  payload: unknown;
+}
+
+export interface Send {
+  to: number;
+  time: number;
+  type: string;
+  payload: unknown;
+  /** The timer's name, if the send armed one. */
+  timer: TimerName | undefined;
+}
+
+/** All that one run of a handler did. */
+export interface Outcome {
+  state: unknown;
+  sends: Send[];
+  /** For each timer that it touched, the index of the send that is armed in the end, or -1 if none is. */
+  timers: Map<TimerName, number>;
+  outputs: unknown[];
+  stopped: boolean;
+}
+
+/**
+ * Runs handlers away from any kernel, on a desk of its own: for the sequential engine, silent replay, inverses,
+ * commit callbacks and the divergence detector. Whatever a handler throws comes out with its process, time and type.
+ */
+export class Rehearsal {
+  readonly ctx: HandlerContext;
+  /** By the index of the kind. */
+  readonly forms: readonly StateForm[];
+
+  constructor(
+    readonly plan: Plan,
+    seed: SeedWords,
+  ) {
+    this.ctx = new HandlerContext(plan, seed, viewsOf(new ArrayBuffer(DeskAt.End)));
+    this.forms = plan.kinds.map((kind) => {
+      const { fields, saving } = kind.definition;
+      return fields ? new FieldsForm(plan, kind) : saving === "immutable" ? immutableForm : mutableForm;
+    });
+  }
+
+  init(id: number): Outcome {
+    const kind = this.plan.kindOf(id);
+    this.ctx.beginAt(initKey(id), id);
+    try {
+      const data = kind.definition.init?.(this.ctx);
+      refusePromise(data);
+      return this.outcome(this.forms[kind.index].adopt(data));
+    } catch (thrown) {
+      throw this.plan.blame(thrown, id, 0, "init");
+    }
+  }
+
+  /** Runs an event's handler, which may change `state` in place, and reports what it did. */
+  handle(event: PlainEvent, state: unknown): Outcome {
+    return this.outcome(this.replay(event, state));
+  }
+
+  /** Runs an event's handler for its effect on the state alone. */
+  replay(event: PlainEvent, state: unknown): unknown {
+    return this.call(event.route.handler, event, state, undefined);
+  }
+
+  invert(event: PlainEvent, state: unknown, journal: JournalEntries | undefined): unknown {
+    return this.call(event.route.inverse!, event, state, journal);
+  }
+
+  /** Runs an event's commit callback, if it has one. */
+  commit(event: PlainEvent, state: unknown): unknown {
+    const { commit, kind } = event.route;
+    if (commit === undefined) return state;
+    const keepsState = kind.definition.saving === "immutable";
+    const callback: Handler = (before, payload, ctx) => {
+      const returned = commit(before, payload, ctx);
+      if (this.ctx.sendCount > 0 || this.ctx.effects !== undefined) {
+        throw new TidewarpError(
+          "InvalidSend",
+          "A commit callback cannot send, arm, output or stop: do that in the handler",
+        );
+      }
+      refusePromise(returned);
+      return keepsState ? (returned === undefined ? before : returned) : undefined;
+    };
+    return this.call(callback, event, state, undefined);
+  }
+
+  private call(handler: Handler, event: PlainEvent, state: unknown, journal: JournalEntries | undefined): unknown {
+    const { route, target, payload } = event;
+    this.ctx.beginAt(event, target);
+    if (journal !== undefined) for (const value of journal.values) this.ctx.journal.push(value);
+    const own = route.codec.attached.length > 0 ? copyData(payload, route.type) : { ...(payload as object) };
+    try {
+      return this.forms[route.kind.index].apply(handler, state, own, this.ctx);
+    } catch (thrown) {
+      throw this.plan.blame(thrown, target, event.time, route.type);
+    }
+  }
+
+  private outcome(state: unknown): Outcome {
+    const { ctx, plan } = this;
+    const { attachments = [], timerChanges = [], outputs = [], stopped = false } = ctx.effects ?? {};
+    const sends: Send[] = [];
+    const sendOf = new Map<unknown, number>();
+    ctx.eachDeskful((sendCount) => {
+      for (let i = 0, at = DeskAt.Sends / 4; i < sendCount; i++, at += plan.eventWords) {
+        const { type, codec } = plan.routes[ctx.words[at + EventAt.Route / 4]];
+        const reference = ctx.words[at + EventAt.Attachment / 4];
+        const attachment = reference === 0 ? undefined : attachments[reference - 1];
+        if (attachment?.timer !== undefined) sendOf.set(attachment, sends.length);
+        const payload = codec.read(ctx, at, attachment?.data);
+        sends.push({
+          to: ctx.words[at + EventAt.Target / 4],
+          time: ctx.doubles[at >> 1],
+          type,
+          payload,
+          timer: attachment?.timer,
+        });
+      }
+    });
+    const timers = new Map(timerChanges.map(({ name, attachment }) => [name, sendOf.get(attachment) ?? -1]));
+    return { state, sends, timers, outputs, stopped };
+  }
+}

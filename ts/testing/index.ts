@@ -1,0 +1,1 @@
+export { type SequentialOptions, type SequentialResult, simulateSequentially } from "./sequential.ts";
