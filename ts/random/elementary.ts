@@ -19,8 +19,9 @@ function powerOfTwo(exponent: number): number {
 function logNearOne(x: number): number {
   const ratio = x / (2 + x);
   const square = ratio * ratio;
-  let series = 0;
-  for (let odd = 21; odd > 1; odd -= 2) series = (series + 2 / odd) * square;
+  const late = 2 / 13 + square * (2 / 15 + square * (2 / 17 + square * (2 / 19 + square * (2 / 21))));
+  const middle = 2 / 7 + square * (2 / 9 + square * (2 / 11 + square * late));
+  const series = square * (2 / 3 + square * (2 / 5 + square * middle));
   return x - ratio * (x - series);
 }
 
@@ -40,13 +41,16 @@ export function log1p(x: number): number {
   return x > -0.29 && x < 0.41 ? logNearOne(x) : log(1 + x);
 }
 
+/** Splits off a power of two, and takes the Taylor series of the rest. */
 export function exp(x: number): number {
   if (x > 710) return Infinity;
   if (x < -746) return 0;
   const exponent = Math.floor(x * Math.LOG2E + 0.5);
   const rest = x - exponent * LN2_HIGH - exponent * LN2_LOW;
-  let series = 1;
-  for (let term = 13; term > 0; term--) series = 1 + series * (rest / term);
+  const late = 1 / 3628800 + rest * (1 / 39916800 + rest * (1 / 479001600 + rest * (1 / 6227020800)));
+  const middle =
+    1 / 120 + rest * (1 / 720 + rest * (1 / 5040 + rest * (1 / 40320 + rest * (1 / 362880 + rest * late))));
+  const series = 1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * middle))));
   // Two factors reach the subnormal numbers and the largest ones.
   const half = exponent >> 1;
   return series * powerOfTwo(half) * powerOfTwo(exponent - half);

@@ -3,11 +3,21 @@ import { Random } from "./random.ts";
 import type { SeedWords } from "./seed.ts";
 
 /**
- * Sets the generator to a one-to-one scramble of four words. Each round stirs every word on its own, which the
- * processor does side by side, and then adds them into each other.
+ * Re-keys `random` in place from the seed and an event's order key, `words[0..5]`.
+ *
+ * Each round is one-to-one on the 128 bits: it stirs every word on its own, which the processor does side by side, and
+ * then folds them into each other. Two rounds spread any bit over all, so the last two words join halfway.
  */
-function scramble(random: Random, a: number, b: number, c: number, d: number): void {
-  for (let round = 0; round < 2; round++) {
+export function keyByEvent(random: Random, seed: SeedWords, words: Int32Array): void {
+  let a = seed[0] ^ words[0];
+  let b = seed[1] ^ words[1];
+  let c = seed[2] ^ words[2];
+  let d = seed[3] ^ words[3];
+  for (let round = 0; round < 4; round++) {
+    if (round === 2) {
+      a ^= words[4];
+      c ^= words[5];
+    }
     a = Math.imul(a ^ (a >>> 16), 0x21f0aaad);
     b = Math.imul(b ^ (b >>> 15), 0x735a2d97);
     c = Math.imul(c ^ (c >>> 16), 0x7feb352d);
@@ -25,30 +35,42 @@ function scramble(random: Random, a: number, b: number, c: number, d: number): v
   random.d = d;
 }
 
-/** Re-keys `random` in place from the seed and an event's order key, `words[0..5]`. */
-export function keyByEvent(random: Random, seed: SeedWords, words: Int32Array): void {
-  scramble(random, seed[0] ^ words[0], seed[1] ^ words[1], seed[2] ^ words[2], seed[3] ^ words[3]);
-  scramble(random, random.a ^ words[4], random.b, random.c ^ words[5], random.d);
-}
-
+const TEXT_TAG = 0;
 const NUMBER_TAG = 1;
-const STRING_TAG = 2;
-const END_TAG = 3;
+const LENGTH_TAG = 2;
+const START_TAG = 3;
+const chain = /* @__PURE__ */ new Int32Array(4);
+const block = /* @__PURE__ */ new Int32Array(6);
 const numberBits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
+/** Hashes 64 bits and their tag into the generator, with its present state for a seed. */
 function absorb(random: Random, tag: number, first: number, second: number): void {
-  scramble(random, random.a ^ first, random.b ^ tag, random.c ^ second, random.d);
+  chain[0] = random.a;
+  chain[1] = random.b;
+  chain[2] = random.c;
+  chain[3] = random.d;
+  block[0] = first;
+  block[1] = second;
+  // A sender below -1 is no event's, so these streams never meet those of `ctx.random`.
+  block[5] = -100 - tag;
+  keyByEvent(random, chain, block);
 }
 
 /** A new generator that depends on the seed and these keys alone. Each key is hashed with its type and its length. */
 export function randomFor(seed: SeedWords, keys: readonly (number | string)[]): Random {
   const random = new Random();
-  scramble(random, seed[0], seed[1], seed[2], seed[3]);
+  random.a = seed[0];
+  random.b = seed[1];
+  random.c = seed[2];
+  random.d = seed[3];
+  absorb(random, START_TAG, keys.length, 0);
   for (let index = 0; index < keys.length; index++) {
     const key = keys[index];
     if (typeof key === "string") {
-      absorb(random, STRING_TAG, key.length, 0);
-      for (let at = 0; at < key.length; at += 4) absorb(random, 0, codeUnitPair(key, at), codeUnitPair(key, at + 2));
+      absorb(random, LENGTH_TAG, key.length, 0);
+      for (let at = 0; at < key.length; at += 4) {
+        absorb(random, TEXT_TAG, codeUnitPair(key, at), codeUnitPair(key, at + 2));
+      }
     } else if (typeof key === "number" && !Number.isNaN(key)) {
       // Adding 0 turns -0 into 0.
       numberBits.setFloat64(0, key + 0);
@@ -57,7 +79,6 @@ export function randomFor(seed: SeedWords, keys: readonly (number | string)[]): 
       refuse("randomFor", `key ${index + 1}`, "a number or a string", key);
     }
   }
-  absorb(random, END_TAG, 0, 0);
   return random;
 }
 
