@@ -24,3 +24,11 @@ export function requireCount(call: string, argument: string, value: number): voi
 export function requireFraction(call: string, argument: string, value: number): void {
   if (!(typeof value === "number" && value >= 0 && value <= 1)) refuse(call, argument, "a number from 0 to 1", value);
 }
+
+/** A misspelt option would otherwise give a quietly different result. */
+export function requireOptions(call: string, options: object, names: readonly string[]): void {
+  if (typeof options !== "object" || options === null) refuse(call, "options", "an object", options);
+  for (const name in options) {
+    if (!names.includes(name)) refuse(call, "an option's name", `one of ${names.join(", ")}`, name);
+  }
+}
