@@ -13,11 +13,24 @@ export function keyByEvent(random: Random, seed: SeedWords, words: Int32Array): 
   let b = seed[1] ^ words[1];
   let c = seed[2] ^ words[2];
   let d = seed[3] ^ words[3];
-  for (let round = 0; round < 4; round++) {
-    if (round === 2) {
+  // The round is written twice on purpose. At this size V8 never inlines the function, so a handler's inlining budget
+  // goes to the draws, which would otherwise box the doubles that they return.
+  for (let half = 0; half < 2; half++) {
+    if (half === 1) {
       a ^= words[4];
       c ^= words[5];
     }
+    a = Math.imul(a ^ (a >>> 16), 0x21f0aaad);
+    b = Math.imul(b ^ (b >>> 15), 0x735a2d97);
+    c = Math.imul(c ^ (c >>> 16), 0x7feb352d);
+    d = Math.imul(d ^ (d >>> 15), 0x2c1b3c6d);
+    a = (a + b) | 0;
+    c = (c + d) | 0;
+    b ^= c;
+    d ^= a;
+    a = (a + ((d << 13) | (d >>> 19))) | 0;
+    c = (c + ((b << 17) | (b >>> 15))) | 0;
+
     a = Math.imul(a ^ (a >>> 16), 0x21f0aaad);
     b = Math.imul(b ^ (b >>> 15), 0x735a2d97);
     c = Math.imul(c ^ (c >>> 16), 0x7feb352d);
@@ -51,7 +64,7 @@ function absorb(random: Random, tag: number, first: number, second: number): voi
   chain[3] = random.d;
   block[0] = first;
   block[1] = second;
-  // A sender below -1 is no event's, so these streams never meet those of `ctx.random`.
+  // No event has such a sender, so these streams never meet those of `ctx.random`.
   block[5] = -100 - tag;
   keyByEvent(random, chain, block);
 }
