@@ -16,4 +16,5 @@ export default defineConfig(
     ignores: ["**/*.test.ts", "ts/tests/**"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
+  { files: ["assembly/layout.ts"], rules: { "@typescript-eslint/no-duplicate-enum-values": "off" } },
 );

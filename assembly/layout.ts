@@ -24,7 +24,7 @@ export const enum EventAt {
   Fields = 40,
 }
 
-/** Byte offsets in a process record, which a history entry saves whole. Its size is a power of two. */
+/** Byte offsets in a process record, which a history entry saves whole. */
 export const enum ProcessAt {
   /** The time of the last event that the process ran. */
   Clock = 0,
@@ -41,6 +41,8 @@ export const enum Size {
   LargestProcess = 128,
   /** Sends that fit on the desk. The host hands over more in several calls. */
   DeskSends = 64,
+  Doorbell = 64,
+  Link = 192,
 }
 
 /** Byte offsets on a thread's desk, where its host and its kernel exchange records. */
@@ -54,16 +56,17 @@ export const enum DeskAt {
 
 /** Byte offsets at the start of a memory that threads share. The host fills it before any kernel starts. */
 export const enum HeaderAt {
-  /** The first 64-byte line that nobody has allocated. */
-  TopLine = 64,
+  /** How much of the memory is allocated. */
+  TopKibibytes = 64,
   /** Kibibytes that hosts keep outside this memory and charge to the same limit. */
   HostKibibytes = 128,
   LimitKibibytes = 192,
   ThreadCount = 196,
   EventBytes = 200,
-  ProcessShift = 204,
-  ProcessCount = 208,
-  /** Addresses of three tables: process records by id, threads (one byte each) by id, and links and doorbells. */
+  /** The bytes of a process record that are in use, and the logarithm of the distance between two records. */
+  ProcessBytes = 204,
+  ProcessShift = 208,
+  /** Addresses of three tables: process records by id, threads (one byte each) by id, and doorbells followed by links. */
   Processes = 212,
   Owners = 216,
   Links = 220,
@@ -99,4 +102,23 @@ export const enum Notice {
   Held,
   Matched,
   Committed,
+}
+
+/** A record in a link with this target is a GVT marker. Its key is its sender's report, and its route holds flags. */
+export const enum Marker {
+  Target = -1,
+  OddRound = 1,
+  /** The key is that of an event which stopped the run or threw. */
+  Halt = 2,
+  /** The sender wants all threads to pause. */
+  Pause = 4,
+}
+
+/** What always holds. The kernel checks these in constant time, and names the one that broke. */
+export const enum Invariant {
+  GvtNeverFalls,
+  NoRollbackBehindGvt,
+  NoEventBehindGvt,
+  AntiMessageMeetsItsTwin,
+  PauseLeavesNoHistory,
 }

@@ -1,0 +1,101 @@
+// The pending set. Records after the wheel's cursor lie in its buckets. The bucket at the cursor is sorted into a run,
+// and whatever arrives for it or before it goes into a heap. So the first event heads the run or the heap.
+import { allocate, free } from "../memory";
+import { eventBytes } from "../thread";
+import { chunkEnd, extend, freeChain, freeChunk } from "./chain";
+import { Heap } from "./heap";
+import { before, copyEvent, copyFreshEvent, timeOf } from "./record";
+import { ENTRY_BYTES, recordOf, sortChain, sorted } from "./sort";
+import { anchor, bucketOf, bucketsPerTime, cursor, placeIn, setUpWheel, takeAll, takeBucket } from "./wheel";
+import { noteBucket, noteHeapEvent, noteLate, review, reviewIsDue } from "./width";
+
+export let population: u32 = 0;
+let heap = changetype<Heap>(0);
+let runAt: usize = 0;
+let runEnd: usize = 0;
+/** The chain that the run points into. */
+let runChain: usize = 0;
+/** The time of the last event taken. */
+let now: f64 = 0;
+
+export function setUpQueue(): void {
+  setUpWheel();
+  heap = Heap.make();
+}
+
+/* @inline */ export function insertFresh(event: usize): void {
+  population++;
+  const bucket = bucketOf(timeOf(event));
+  if (bucket > cursor) copyFreshEvent(placeIn(bucket), event);
+  else insertInHeap(event, bucket);
+}
+
+export function insert(event: usize): void {
+  insertFresh(event);
+}
+
+function insertInHeap(event: usize, bucket: i64): void {
+  if (timeOf(event) > now) noteLate(bucket == cursor);
+  const item = allocate(eventBytes);
+  copyFreshEvent(item, event);
+  heap.push(item);
+}
+
+/** The first record, or 0. The address holds until the next `peek`, `drop` or rebuild. */
+/* @inline */ export function peek(): usize {
+  if (runAt == runEnd) return peekPastRun();
+  const first = recordOf(runAt);
+  return heap.size && before(heap.first, first) ? heap.first : first;
+}
+
+/** Removes the record that `peek` gave. */
+/* @inline */ export function drop(first: usize): void {
+  population--;
+  now = timeOf(first);
+  if (runAt != runEnd && first == recordOf(runAt)) runAt += ENTRY_BYTES;
+  else dropFromHeap();
+}
+
+function dropFromHeap(): void {
+  const item = heap.first;
+  heap.dropFirst();
+  free(item, eventBytes);
+  noteHeapEvent();
+  if (reviewIsDue(population)) reviewWidth();
+}
+
+function peekPastRun(): usize {
+  if (!heap.size && reviewIsDue(population)) reviewWidth();
+  if (heap.size) return heap.first;
+  freeChain(runChain);
+  runChain = takeBucket();
+  if (!runChain) return 0;
+  runEnd = sortChain(runChain);
+  runAt = sorted;
+  noteBucket((runEnd - runAt) / ENTRY_BYTES);
+  return recordOf(runAt);
+}
+
+function reviewWidth(): void {
+  const perTime = review(bucketsPerTime, now, heap.size);
+  if (perTime == 0) return;
+  for (let chain = empty(perTime); chain; chain = freeChunk(chain)) {
+    for (let event = chain, end = chunkEnd(chain); event < end; event += eventBytes) insert(event);
+  }
+}
+
+/** Takes every record out as one chain, and anchors the wheel at the present with this many buckets a unit of time. */
+export function empty(perTime: f64): usize {
+  let chain = takeAll();
+  for (; runAt != runEnd; runAt += ENTRY_BYTES) copyEvent((chain = extend(chain)), recordOf(runAt));
+  freeChain(runChain);
+  runChain = 0;
+  while (heap.size) {
+    const item = heap.takeAny();
+    copyEvent((chain = extend(chain)), item);
+    free(item, eventBytes);
+  }
+  population = 0;
+  anchor(now, perTime);
+  return chain;
+}

@@ -1,0 +1,102 @@
+// The processed-event history: one ring a thread, in the order of execution, chained by process through the saved
+// `ProcessAt.LastSlot`. Positions run freely and wrap; only their differences and low bits are ever used.
+//
+//   | Entry | the event's record | the process record before the event |      one slot
+//
+// A chain may end in a slot that has since been reused. It then holds another process, or an event that was undone.
+import { before, copyEvent, targetOf } from "../events/record";
+import { ProcessAt } from "../layout";
+import { reserve } from "../memory";
+import { eventBytes, processAt, processBytes } from "../thread";
+import { trailHead } from "./trail";
+
+export const enum Flag {
+  Undone = 1,
+  /** The host keeps something for this event, and wants to hear when it commits. */
+  Kept = 2,
+  /** The event stopped the run or threw. */
+  Halts = 4,
+}
+
+const ENTRY_BYTES: u32 = 16;
+
+@unmanaged
+export class Entry {
+  flags: u32;
+  /** The event's part of the trail. */
+  trailStart: u32;
+  trailEnd: u32;
+  /** What the host keeps for it. */
+  keptBytes: u32;
+
+  /* @inline */ get event(): usize {
+    return changetype<usize>(this) + ENTRY_BYTES;
+  }
+
+  /* @inline */ get processBefore(): usize {
+    return changetype<usize>(this) + ENTRY_BYTES + eventBytes;
+  }
+}
+
+export let head: u32 = 0;
+export let tail: u32 = 0;
+export let capacity: u32 = 0;
+/** The sum of `keptBytes` over the live entries. */
+export let keptBytes: u64 = 0;
+let slots: usize = 0;
+let slotBytes: u32 = 0;
+
+export function setUpLog(slotCount: u32, firstPosition: u32): void {
+  capacity = slotCount;
+  head = tail = firstPosition;
+  slotBytes = ENTRY_BYTES + eventBytes + processBytes;
+  slots = reserve(slotCount * slotBytes);
+  for (let slot: u32 = 0; slot < slotCount; slot++) entryAt(slot).flags = Flag.Undone;
+}
+
+/* @inline */ export function slotOf(position: u32): u32 {
+  return position & (capacity - 1);
+}
+
+/* @inline */ export function entryAt(position: u32): Entry {
+  return changetype<Entry>(slots + slotOf(position) * slotBytes);
+}
+
+/* @inline */ export function copyProcess(to: usize, from: usize): void {
+  const bytes = processBytes;
+  let at: u32 = 0;
+  do v128.store(to + at, v128.load(from + at));
+  while ((at += 16) < bytes);
+}
+
+/** Records that `event` is about to run. The ring must have room. */
+/* @inline */ export function append(event: usize, process: usize): Entry {
+  const entry = entryAt(head);
+  entry.flags = entry.keptBytes = 0;
+  entry.trailStart = entry.trailEnd = trailHead;
+  copyEvent(entry.event, event);
+  copyProcess(entry.processBefore, process);
+  store<u32>(process, slotOf(head++), ProcessAt.LastSlot);
+  return entry;
+}
+
+/** The slot of the last event of process `id`, if that is not before `key`; else -1. */
+export function lastSlotFrom(id: u32, key: usize): i32 {
+  const slot = load<u32>(processAt(id), ProcessAt.LastSlot);
+  const entry = entryAt(slot);
+  return entry.flags & Flag.Undone || targetOf(entry.event) != id || before(entry.event, key) ? -1 : slot;
+}
+
+export function keep(entry: Entry, bytes: u32): void {
+  entry.flags |= Flag.Kept;
+  entry.keptBytes += bytes;
+  keptBytes += bytes;
+}
+
+export function letGo(entry: Entry): void {
+  keptBytes -= entry.keptBytes;
+}
+
+/* @inline */ export function advanceTail(position: u32): void {
+  tail = position;
+}

@@ -1,0 +1,100 @@
+// The kernel's exports. `KernelExports` in the host describes each.
+import { setUntil } from "./alone";
+import { counted, setUpCounters } from "./counters";
+import { current, setUpDesk } from "./desk";
+import { isDisarmed, noteDead, sweepIfCluttered } from "./events/annihilation";
+import { drop, population, setUpQueue } from "./events/queue";
+import { setUpCancellation } from "./history/cancellation";
+import { lastCommitted, setUpFossils } from "./history/fossils";
+import { head, setUpLog, tail } from "./history/log";
+import { setUpTrail } from "./history/trail";
+import { Counter } from "./layout";
+import { setUpMemory } from "./memory";
+import { firstPositive, pollSoon, setUpOptimism, takeSendsOptimistic } from "./optimistic";
+import { Sending, setUpSends, takeSends } from "./sends";
+import { waitForMarkers } from "./sync/doorbell";
+import { gvt, missingReports, setUpGvt } from "./sync/gvt";
+import { setUpHalt } from "./sync/halt";
+import { setUpLinks } from "./sync/link";
+import { startRounds } from "./sync/rounds";
+import { setUpWindow } from "./sync/window";
+import { setUpThread, threadCount } from "./thread";
+
+export { nextAlone } from "./alone";
+export { sweep } from "./events/annihilation";
+export { touched } from "./events/sort";
+export { logWord } from "./history/trail";
+export { chargeHost, reserveZeroed } from "./memory";
+export { haltOpen, keepOpen, nextOptimistic, pollSoon, postponeOpen } from "./optimistic";
+export { enqueueShown } from "./sends";
+export { relayPlace, relayPublish, relayTake } from "./sync/relay";
+export { requestPause, synchronise } from "./sync/rounds";
+
+export function setUp(
+  thread: u32,
+  lazy: bool,
+  tracing: bool,
+  window: f64,
+  historySlots: u32,
+  segmentBytes: u32,
+  speculationBytes: f64,
+  firstPosition: u32,
+): usize {
+  setUpThread(thread, tracing);
+  setUpMemory();
+  setUpDesk();
+  setUpCounters();
+  setUpQueue();
+  setUpCancellation(lazy);
+  if (threadCount > 1) {
+    setUpSends(firstPosition);
+    setUpLog(historySlots, firstPosition);
+    setUpTrail(firstPosition);
+    setUpFossils();
+    setUpLinks(segmentBytes);
+    setUpGvt(firstPosition);
+    setUpHalt();
+    setUpWindow(historySlots, window < 0);
+    setUpOptimism(window < 0 ? Infinity : window, speculationBytes);
+  } else setUpSends(0);
+  return current;
+}
+
+export function resume(until: f64): void {
+  setUntil(until);
+  if (threadCount == 1) return;
+  startRounds();
+  pollSoon();
+}
+
+export function flush(sendCount: u32): void {
+  if (threadCount == 1) takeSends(sendCount, Sending.Alone);
+  else takeSendsOptimistic(sendCount);
+}
+
+export function noteDisarmed(timerCount: i32): void {
+  noteDead(timerCount);
+  if (threadCount == 1) sweepIfCluttered();
+}
+
+export function firstLive(): usize {
+  let first = firstPositive();
+  for (; first && isDisarmed(first); first = firstPositive()) drop(first);
+  return first;
+}
+
+export function wait(spins: u32, milliseconds: f64): void {
+  if (missingReports()) waitForMarkers(missingReports(), spins, milliseconds);
+}
+
+export function gvtAddress(): usize {
+  return gvt;
+}
+
+export function lastCommittedAddress(): usize {
+  return threadCount == 1 ? current : lastCommitted;
+}
+
+export function read(counter: i32): f64 {
+  return counter == Counter.Pending ? population : counter == Counter.Uncommitted ? head - tail : <f64>counted(counter);
+}
