@@ -36,7 +36,7 @@ export function chargeHost(kibibytes: i32): void {
 
 /** Makes this instance see what other threads have allocated: an engine may cache the memory's size. */
 export function seeGrowth(): void {
-  if (atomic.load<u32>(HeaderAt.TopKibibytes) > <u32>memory.size() << 6) memory.grow(0);
+  if (atomic.load<u32>(HeaderAt.TopKibibytes) > (<u32>memory.size()) << 6) memory.grow(0);
 }
 
 function growTo(kibibytes: u32): void {

@@ -16,3 +16,7 @@ export {
 export { type Value, value } from "./model/value.ts";
 export { Rand } from "./random/rand.ts";
 export type { Random } from "./random/random.ts";
+export type { SimulateOptions, StartOptions } from "./engine/options.ts";
+export type { Pause, Profile, Progress, Result, Stats } from "./engine/result.ts";
+export { serve } from "./engine/serve.ts";
+export { simulate, type Simulation, start } from "./engine/simulation.ts";

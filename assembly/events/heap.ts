@@ -39,7 +39,11 @@ export class Heap {
       const left = entries + (child << ENTRY_SHIFT);
       const leftTime = load<u64>(left);
       const rightTime = load<u64>(left, 16);
-      hole = child + u32(leftTime != rightTime ? rightTime < leftTime : beforeAtOneTime(load<usize>(left, 24), load<usize>(left, 8)));
+      hole =
+        child +
+        u32(
+          leftTime != rightTime ? rightTime < leftTime : beforeAtOneTime(load<usize>(left, 24), load<usize>(left, 8)),
+        );
       const chosen = entries + (hole << ENTRY_SHIFT);
       this.put(child >> 1, load<u64>(chosen), load<usize>(chosen, 8));
     }

@@ -63,10 +63,10 @@ function deal(from: u32, to: u32, least: u64, most: u64, part: u32): void {
   }
   const shift = <u64>max(<i32>clz(count) + 32 - <i32>clz(most - least) - 1, 0);
   const firstBin = bins;
-  const binsEnd = firstBin + (<u32>((most - least) >> shift) << 2) + 4;
+  const binsEnd = firstBin + ((<u32>((most - least) >> shift)) << 2) + 4;
   for (let bin = firstBin; bin < binsEnd; bin += 16) v128.store(bin, i64x2(0, 0));
   for (let entry = source + from; entry < source + to; entry += ENTRY_BYTES) {
-    const bin = firstBin + (<u32>((load<u64>(entry) - least) >> shift) << 2);
+    const bin = firstBin + ((<u32>((load<u64>(entry) - least) >> shift)) << 2);
     store<u32>(bin, load<u32>(bin) + ENTRY_BYTES);
   }
   let fullest: u32 = 0;
@@ -78,7 +78,7 @@ function deal(from: u32, to: u32, least: u64, most: u64, part: u32): void {
   }
   for (let entry = source + from; entry < source + to; entry += ENTRY_BYTES) {
     const key = load<u64>(entry);
-    const bin = firstBin + (<u32>((key - least) >> shift) << 2);
+    const bin = firstBin + ((<u32>((key - least) >> shift)) << 2);
     const place = load<usize>(bin);
     store<usize>(bin, place + ENTRY_BYTES);
     put(place, key, recordOf(entry));

@@ -39,7 +39,7 @@ export function anchor(time: f64, perTime: f64): void {
 
 /** Makes room for a record in a bucket after the cursor. */
 /* @inline */ export function placeIn(bucket: i64): usize {
-  const slot = <u64>(bucket ^ cursor) < SLOTS ? <u32>bucket & (SLOTS - 1) : upperSlot(bucket);
+  const slot = <u64>(bucket ^ cursor) < SLOTS ? (<u32>bucket) & (SLOTS - 1) : upperSlot(bucket);
   let chain = load<usize>(chains + (slot << 2));
   if (isFull(chain)) chain = openChunk(slot, chain);
   chain -= eventBytes;
@@ -49,7 +49,7 @@ export function anchor(time: f64, perTime: f64): void {
 
 /* @inline */ function upperSlot(bucket: i64): u32 {
   const level = (63 - <u32>clz(bucket ^ cursor)) / DIGIT_BITS;
-  return level * SLOTS + (<u32>(bucket >> (level * DIGIT_BITS)) & (SLOTS - 1));
+  return level * SLOTS + ((<u32>(bucket >> (level * DIGIT_BITS))) & (SLOTS - 1));
 }
 
 function openChunk(slot: u32, chain: usize): usize {
@@ -62,7 +62,7 @@ function openChunk(slot: u32, chain: usize): usize {
 export function takeBucket(): usize {
   let slot = firstSlot();
   while (slot >= <i32>SLOTS) {
-    const shift = <i64>((<u32>slot >> DIGIT_BITS) * DIGIT_BITS);
+    const shift = <i64>(((<u32>slot) >> DIGIT_BITS) * DIGIT_BITS);
     cursor = (((cursor >> shift) & ~(<i64>SLOTS - 1)) | (slot & (SLOTS - 1))) << shift;
     // The group's first bucket is the cursor itself, and slot 0 of the lowest level is free for it.
     for (let chain = takeChain(slot); chain; chain = freeChunk(chain)) {

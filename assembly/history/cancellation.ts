@@ -74,7 +74,8 @@ function dropFirst(): void {
 }
 
 function sameSend(a: usize, b: usize): bool {
-  if (!sameKey(a, b) || targetOf(a) != targetOf(b) || load<u32>(a, EventAt.Route) != load<u32>(b, EventAt.Route)) return false;
+  if (!sameKey(a, b) || targetOf(a) != targetOf(b) || load<u32>(a, EventAt.Route) != load<u32>(b, EventAt.Route))
+    return false;
   for (let at: u32 = EventAt.Fields; at < eventBytes; at += 8) if (load<u64>(a + at) != load<u64>(b + at)) return false;
   return attachmentOf(b) > 0 ? sameData(attachmentOf(a), attachmentOf(b)) : attachmentOf(b) == 0;
 }

@@ -44,7 +44,7 @@ function undo(entry: Entry, slot: u32, culprit: i32): void {
   copyProcess(processAt(targetOf(event)), entry.processBefore);
   show(event);
   undone(slot, culprit);
-  for (let position = entry.trailEnd; position != entry.trailStart; ) {
+  for (let position = entry.trailEnd; position != entry.trailStart;) {
     const item = itemAt(--position);
     if (!restoreWords(item)) retract(item, event);
   }

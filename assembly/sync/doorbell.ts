@@ -30,6 +30,7 @@ export function waitForMarkers(markers: u32, spins: u32, milliseconds: f64): voi
 }
 
 function hasMail(): bool {
-  for (let from: u32 = 0; from < threadCount; from++) if (from != self && linkBetween(from, self).refresh()) return true;
+  for (let from: u32 = 0; from < threadCount; from++)
+    if (from != self && linkBetween(from, self).refresh()) return true;
   return false;
 }

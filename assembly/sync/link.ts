@@ -61,7 +61,8 @@ export class Link {
   /* @inline */ take(): usize {
     const reader = this.reader;
     if (reader.at == reader.mark) return 0;
-    if (reader.at + eventBytes > reader.limit) reader.enter(reader.segment ? load<usize>(reader.segment) : this.firstSegment);
+    if (reader.at + eventBytes > reader.limit)
+      reader.enter(reader.segment ? load<usize>(reader.segment) : this.firstSegment);
     const record = reader.at;
     reader.at = record + eventBytes;
     return record;

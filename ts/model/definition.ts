@@ -107,7 +107,7 @@ export type FieldData<Fields> = {
 };
 
 type FirstValues<Fields> = {
-  [Name in keyof Fields]?: Fields[Name] extends readonly [infer T, unknown]
+  [Name in keyof Fields & string]?: Fields[Name] extends readonly [infer T, unknown]
     ? ArrayLike<FieldValue<T>>
     : FieldValue<Fields[Name]>;
 };

@@ -12,6 +12,8 @@ export interface Attachment {
   bytes: number;
   /** The name of the timer, if the event is one. */
   timer: TimerName | undefined;
+  /** The record of a disarmed timer that has left the queue. */
+  dropped: number[] | undefined;
 }
 
 /** Arms a timer, or disarms it if there is no attachment. */
@@ -81,10 +83,10 @@ export class Effects {
 /** Copies the attached fields out of a payload. */
 export function captureAttachment(route: Route, payload: unknown, timer: TimerName | undefined): Attachment {
   const names = route.codec.attached;
-  if (names.length === 0) return { data: undefined, bytes: 64, timer };
+  if (names.length === 0) return { data: undefined, bytes: 64, timer, dropped: undefined };
   const values = names.map((name) => (payload as Record<string, unknown>)[name]);
   try {
-    return { data: copyData(values, "payload"), bytes: 64 + checkSize("A payload"), timer };
+    return { data: copyData(values, "payload"), bytes: 64 + checkSize("A payload"), timer, dropped: undefined };
   } catch (thrown) {
     // The same fault again, with the field's name in its path.
     names.forEach((name, index) => copyData(values[index], `${route.type}.${name}`));

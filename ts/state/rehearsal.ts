@@ -3,8 +3,8 @@ import { HandlerContext } from "../model/context.ts";
 import type { Handler, TimerName } from "../model/definition.ts";
 import type { JournalEntries } from "../model/effects.ts";
 import { TidewarpError } from "../model/errors.ts";
-import { viewsOf } from "../model/field-types.ts";
-import { type EventKey, initKey } from "../model/order.ts";
+import { type Views, viewsOf } from "../model/field-types.ts";
+import { type EventKey, initKey, readKey } from "../model/order.ts";
 import { copyData } from "../model/plain-data.ts";
 import type { Plan, Route } from "../model/plan.ts";
 import type { SeedWords } from "../random/seed.ts";
@@ -17,6 +17,14 @@ export interface PlainEvent extends EventKey {
   target: number;
   route: Route;
   payload: unknown;
+}
+
+/** Reads the event whose record is at word `at`. Its payload shares `data`. */
+export function readEvent(plan: Plan, views: Views, at: number, data: unknown[] | undefined): PlainEvent {
+  const { time, depth, sentAt, sender, sequence } = readKey(views, at);
+  const route = plan.routes[views.words[at + EventAt.Route / 4]];
+  const target = views.words[at + EventAt.Target / 4];
+  return { time, depth, sentAt, sender, sequence, target, route, payload: route.codec.read(views, at, data) };
 }
 
 export interface Send {

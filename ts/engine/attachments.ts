@@ -1,0 +1,52 @@
+import { parse, stringify } from "devalue";
+import { firstDifference } from "../model/difference.ts";
+import type { Attachment } from "../model/effects.ts";
+
+/** The data of one thread's events, by the handle in their records. It is serialised only to leave the thread. */
+export class Attachments {
+  /** What the live attachments take. */
+  bytes = 0;
+  private readonly items: (Attachment | undefined)[] = [undefined];
+  private readonly references: number[] = [0];
+  private readonly free: number[] = [];
+
+  /** Returns a handle with one reference. A timer's is negative. */
+  add(attachment: Attachment): number {
+    const index = this.free.pop() ?? this.items.length;
+    this.items[index] = attachment;
+    this.references[index] = 1;
+    this.bytes += attachment.bytes;
+    return attachment.timer === undefined ? index : -index;
+  }
+
+  /** Undefined for handle 0. */
+  get(handle: number): Attachment | undefined {
+    return this.items[Math.abs(handle)];
+  }
+
+  retain(handle: number): void {
+    this.references[Math.abs(handle)]++;
+  }
+
+  release(handle: number): void {
+    const index = Math.abs(handle);
+    if (--this.references[index] > 0) return;
+    this.bytes -= this.items[index]!.bytes;
+    this.items[index] = undefined;
+    this.free.push(index);
+  }
+
+  same(handle: number, other: number): boolean {
+    return firstDifference(this.get(handle)!.data, this.get(other)!.data, "") === undefined;
+  }
+
+  encode(handle: number): string {
+    const { data, bytes } = this.get(handle)!;
+    return stringify([bytes, ...data!]);
+  }
+
+  decode(text: string): number {
+    const [bytes, ...data] = parse(text) as [number, ...unknown[]];
+    return this.add({ data, bytes, timer: undefined, dropped: undefined });
+  }
+}

@@ -1,0 +1,82 @@
+// `workers: "auto"`. A result does not depend on the threads, so the engine measures: it starts on the calling thread,
+// tries workers once the run looks long enough to repay the move, and stays with whichever commits events faster.
+
+/** The run must have lasted this long, and look set to last this much longer. */
+const FIRST_LOOK_MILLISECONDS = 40;
+const WORTH_MILLISECONDS = 300;
+/** A crew's speed is measured over spans of this length. The best of a trial counts: early ones run cold code. */
+const SPAN_MILLISECONDS = 30;
+const TRIAL_SPANS = 5;
+/** What moving one process or pending event costs. */
+const MOVE_MILLISECONDS_PER_ROW = 0.0004;
+/** A model's behaviour may change, so the other choice is tried again, after this many times the cost of a trial. */
+const RETRY_FACTOR = 50;
+
+export interface Reading {
+  /** Wall time spent running. */
+  milliseconds: number;
+  committed: number;
+  gvt: number;
+  until: number;
+  /** Processes and pending events. */
+  rows: number;
+}
+
+/** Decides when a run should move between the calling thread and workers. */
+export class AutoChoice {
+  private span: Reading | undefined;
+  private spans = 0;
+  /** Events and virtual time a millisecond: lately, and the best since the last move. */
+  private speed = 0;
+  private bestSpeed = 0;
+  private pace = 0;
+  /** During a trial: the speed to beat, and when it began. */
+  private trial: { rival: number; began: number } | undefined;
+  private nextTry = FIRST_LOOK_MILLISECONDS;
+  private losses = 0;
+  private returning = false;
+
+  /** Returns whether the run should move now. */
+  advise(reading: Reading): boolean {
+    const { milliseconds, committed, gvt } = reading;
+    const start = (this.span ??= reading);
+    const elapsed = milliseconds - start.milliseconds;
+    if (elapsed < SPAN_MILLISECONDS) return false;
+    const speed = (committed - start.committed) / elapsed;
+    this.speed = this.spans++ < TRIAL_SPANS ? Math.max(speed, this.speed) : 0.8 * this.speed + 0.2 * speed;
+    this.bestSpeed = Math.max(this.bestSpeed, speed);
+    this.pace = (gvt - start.gvt) / elapsed;
+    this.span = reading;
+    return this.trial === undefined ? milliseconds >= this.nextTry && this.isWorthMoving(reading) : this.judge(reading);
+  }
+
+  /** Call when the run has moved. `began` is the wall time at which it paused for that. */
+  moved(began: number, ended: number): void {
+    if (this.returning) this.rest(this.trial!.began, ended);
+    else this.trial = { rival: this.speed, began };
+    this.returning = false;
+    this.span = undefined;
+    this.spans = this.speed = this.bestSpeed = 0;
+  }
+
+  private judge(reading: Reading): boolean {
+    const { rival, began } = this.trial!;
+    if (this.bestSpeed > 1.05 * rival && this.spans > 1) this.rest(began, reading.milliseconds);
+    else if (this.spans >= TRIAL_SPANS || (this.spans > 2 && this.bestSpeed < rival / 3))
+      this.returning = this.isWorthMoving(reading);
+    return this.returning;
+  }
+
+  private rest(trialBegan: number, now: number): void {
+    if (this.returning) this.losses++;
+    this.nextTry = now + RETRY_FACTOR * 2 ** this.losses * Math.max(now - trialBegan, 100);
+    this.trial = undefined;
+  }
+
+  private isWorthMoving({ milliseconds, gvt, until, rows }: Reading): boolean {
+    // With no end in sight, a run is taken to last as long again as it has.
+    const remaining =
+      until < Infinity && this.pace > 0 ? Math.max((until - gvt) / this.pace, milliseconds / 4) : milliseconds;
+    return remaining > WORTH_MILLISECONDS + 6 * rows * MOVE_MILLISECONDS_PER_ROW;
+  }
+}

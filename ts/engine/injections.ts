@@ -1,0 +1,66 @@
+import { Size } from "../../assembly/layout.ts";
+import { captureAttachment } from "../model/effects.ts";
+import { show, TidewarpError } from "../model/errors.ts";
+import { viewsOf } from "../model/field-types.ts";
+import { compareKeys, type EventKey } from "../model/order.ts";
+import type { Plan } from "../model/plan.ts";
+import type { Table } from "../state/table.ts";
+import { EventTables } from "./snapshot.ts";
+
+/** Events from outside the model, checked and kept until the next run. */
+export class Injections {
+  private waiting: EventTables | undefined;
+  private readonly scratch = viewsOf(new ArrayBuffer(Size.LargestEvent));
+
+  constructor(
+    private readonly plan: Plan,
+    /** How many events have been injected for each time that is still open to more. */
+    readonly counts = new Map<number, number>(),
+  ) {}
+
+  /** Adds one event for each id from `first` up to `end`, all of one kind; or throws and adds none. */
+  add(
+    first: number,
+    end: number,
+    time: number,
+    type: string,
+    payload: unknown,
+    lastCommitted: EventKey | undefined,
+  ): void {
+    const route = this.plan.routeTo(first, type);
+    if (!(typeof time === "number" && time >= 0)) {
+      throw new TidewarpError("InvalidSend", `A time must be a number from 0 on, not ${show(time)}`, { value: time });
+    }
+    route.codec.write(this.scratch, 0, payload);
+    const own = route.codec.read(this.scratch, 0, captureAttachment(route, payload, undefined).data);
+    if (time === Infinity) return;
+    let sequence = this.counts.get(time) ?? 0;
+    const key = { time: time + 0, depth: 0, sentAt: time + 0, sender: -1, sequence };
+    if (lastCommitted !== undefined && compareKeys(key, lastCommitted) < 0) {
+      const message = `An event injected at time ${time} would come before one that has committed at time ${lastCommitted.time}`;
+      throw new TidewarpError("InvalidSend", message, { process: first, time, type, value: time });
+    }
+    this.waiting ??= new EventTables(this.plan);
+    for (let target = first; target < end; target++) {
+      this.waiting.add(
+        { time: key.time, depth: 0, sentAt: key.time, sender: -1, sequence: sequence++, target, route, payload: own },
+        undefined,
+      );
+    }
+    this.counts.set(time, sequence);
+  }
+
+  take(): Table[] | undefined {
+    const tables = this.waiting?.tables();
+    this.waiting = undefined;
+    return tables;
+  }
+
+  /** Forgets the counts of times that are past. Times mostly come in order, so it stops at the first that is not. */
+  forgetBefore(time: number): void {
+    for (const past of this.counts.keys()) {
+      if (past >= time) break;
+      this.counts.delete(past);
+    }
+  }
+}

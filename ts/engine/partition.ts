@@ -1,0 +1,322 @@
+import { type Counter, DeskAt, EventAt, type Notice, Step } from "../../assembly/layout.ts";
+import { Kernel, type KernelHost, type KernelSettings } from "../kernel/kernel.ts";
+import { HandlerContext } from "../model/context.ts";
+import type { Effects } from "../model/effects.ts";
+import type { TidewarpError } from "../model/errors.ts";
+import { type EventKey, initKey, readKey } from "../model/order.ts";
+import { copyData } from "../model/plain-data.ts";
+import type { Plan, Route } from "../model/plan.ts";
+import { seedWords } from "../random/seed.ts";
+import { refusePromise } from "../state/form.ts";
+import { type PlainEvent, readEvent, Rehearsal } from "../state/rehearsal.ts";
+import { NO_SLOT, type Store } from "../state/store.ts";
+import { Attachments } from "./attachments.ts";
+import { Outbox } from "./outbox.ts";
+import { Purity } from "./purity.ts";
+import { idsByKind, makeStores } from "./stores.ts";
+import { Timers } from "./timers.ts";
+
+const SHOWN = DeskAt.Shown / 4;
+/** Outputs of this size end a batch of events, so that they can be handed over. */
+const OUTPUT_BATCH_BYTES = 1 << 19;
+
+/** What every thread of a run is told. */
+export interface PartitionSettings extends KernelSettings {
+  seed: number | string;
+  checkPurity: boolean | "sample";
+  /** Whether anybody listens to outputs. */
+  outputs: boolean;
+  /** Whether to count events and rollbacks by process. */
+  profile: boolean;
+}
+
+/** The event after which this thread runs no more, unless it is undone. */
+export interface Halt {
+  slot: number;
+  /** Undefined if it called `ctx.stop()`. */
+  error: TidewarpError | undefined;
+}
+
+/** One route on one thread. */
+export interface Station {
+  readonly route: Route;
+  readonly store: Store;
+  /** Whether its next event needs more than its handler. */
+  watched: boolean;
+}
+
+/** The processes of one thread, with their kernel. Everything here is synchronous, and nothing blocks. */
+export class Partition {
+  readonly kernel: Kernel;
+  readonly ctx: HandlerContext;
+  /** By kind: the processes of this thread, and their states. */
+  readonly ids: Uint32Array[];
+  readonly stores: Store[];
+  readonly attachments = new Attachments();
+  readonly timers: Timers;
+  readonly outbox: Outbox;
+  readonly optimistic: boolean;
+  /** By id, with `profile`: the events that it has run, and the events that its sends have undone. */
+  readonly profile: { events: Float64Array; undone: Float64Array } | undefined;
+  halt: Halt | undefined;
+  /** Hear of the record at `DeskAt.Shown`: while the queue is listed, and with `tracing`. */
+  onListed: (() => void) | undefined;
+  onNotice: ((notice: Notice) => void) | undefined;
+  private readonly stations: Station[];
+  private readonly purity: Purity;
+  private readonly next: (sendCount: number) => number;
+  private chargedKibibytes = 0;
+  private postponing = false;
+
+  constructor(
+    readonly plan: Plan,
+    module: WebAssembly.Module,
+    memory: WebAssembly.Memory,
+    thread: number,
+    private readonly settings: PartitionSettings,
+  ) {
+    const kernel = (this.kernel = new Kernel(module, memory, thread, settings, this.kernelHost()));
+    const seed = seedWords(settings.seed);
+    const rehearsal = new Rehearsal(plan, seed);
+    this.optimistic = kernel.threadCount > 1;
+    const historySlots = this.optimistic ? settings.historySlots : 0;
+    this.next = this.optimistic ? kernel.exports.nextOptimistic : kernel.exports.nextAlone;
+    this.ctx = new HandlerContext(plan, seed, kernel.desk);
+    this.timers = new Timers(kernel, this.attachments, plan.eventWords, historySlots);
+    this.outbox = new Outbox(historySlots);
+    this.ids = idsByKind(plan, kernel.owners(plan.processCount), thread);
+    this.stores = makeStores(this.ids, {
+      ctx: this.ctx,
+      rehearsal,
+      historySlots,
+      stateTable: kernel.stateTable,
+      memory: () => kernel.views(),
+      reserve: (wordCount) => kernel.exports.reserveZeroed(Math.min(4 * wordCount, 2 ** 32 - 1)) >>> 2,
+      logWord: kernel.exports.logWord,
+      keep: kernel.exports.keepOpen,
+      postpone: () => this.postpone(),
+      currentData: () => this.dataAt(0),
+      currentEvent: () => this.eventAt(0),
+      shownEvent: () => this.eventAt(SHOWN),
+    });
+    this.stations = plan.routes.map((route) => ({ route, store: this.stores[route.kind.index], watched: true }));
+    this.purity = new Purity(rehearsal, settings.checkPurity, this.stations);
+    if (settings.profile)
+      this.profile = { events: new Float64Array(plan.processCount), undone: new Float64Array(plan.processCount) };
+  }
+
+  /** Runs `init` for this thread's processes of one kind, from the `from`th up to the `to`th. */
+  init(kindIndex: number, from: number, to: number): void {
+    const { ctx } = this;
+    const kind = this.plan.kinds[kindIndex];
+    const ids = this.ids[kindIndex];
+    for (let rank = from; rank < to; rank++) {
+      const id = ids[rank];
+      this.purity.checkInit(id, kind, rank);
+      ctx.beginAt(initKey(id), id);
+      try {
+        const data = kind.definition.init?.(ctx);
+        refusePromise(data);
+        this.stores[kindIndex].adopt(id, data);
+      } catch (thrown) {
+        ctx.begin();
+        throw this.plan.blame(thrown, id, 0, "init");
+      }
+      if (ctx.effects !== undefined) this.takeEffects(ctx.effects, NO_SLOT);
+      this.flush();
+    }
+  }
+
+  resume(until: number): void {
+    this.halt = undefined;
+    this.kernel.exports.resume(until);
+  }
+
+  /** Runs up to `count` events. Returns 0 if it may go on, or else a `Step`. */
+  run(count: number): number {
+    const { ctx, stations, next, optimistic } = this;
+    const { words } = ctx;
+    for (; count > 0; count--) {
+      const step = next(ctx.sendCount);
+      ctx.begin();
+      if (step < 0) return step;
+      const slot = optimistic ? step : NO_SLOT;
+      const station = stations[words[EventAt.Route / 4]];
+      const data = station.watched || words[EventAt.Attachment / 4] !== 0 ? this.prepare(station, slot) : undefined;
+      const { route, store } = station;
+      try {
+        store.run(route, words[EventAt.Target / 4], slot, route.codec.read(ctx, 0, data));
+      } catch (thrown) {
+        return this.fail(thrown, route, slot);
+      }
+      if (ctx.effects !== undefined || words[EventAt.Attachment / 4] !== 0) {
+        if (this.finish(slot)) return this.halt !== undefined && !optimistic ? Step.Paused : 0;
+      }
+    }
+    return 0;
+  }
+
+  /** Call between batches of events. */
+  tend(): void {
+    this.purity.sampleSoon();
+    this.chargeMemory();
+    if (this.optimistic) this.kernel.exports.pollSoon();
+  }
+
+  /** Hands the kernel the sends that are still on the desk. */
+  flush(): void {
+    this.kernel.exports.flush(this.ctx.sendCount);
+    this.ctx.begin();
+  }
+
+  /** No event before this key can still be run or undone, on any thread. */
+  gvt(): EventKey {
+    return this.optimistic ? this.keyAt(this.kernel.exports.gvtAddress()) : readKey(this.ctx, 0);
+  }
+
+  /** The key of the last event that has committed here. It means nothing before one has. */
+  lastCommitted(): EventKey {
+    return this.keyAt(this.kernel.exports.lastCommittedAddress());
+  }
+
+  count(counter: Counter): number {
+    return this.kernel.exports.read(counter);
+  }
+
+  /** The event whose record is at word `at` of the desk. Its payload must not be changed. */
+  eventAt(at: number): PlainEvent {
+    return readEvent(this.plan, this.ctx, at, this.dataAt(at));
+  }
+
+  chargeMemory(): void {
+    const change = Math.floor((this.attachments.bytes + this.outbox.bytes) / 1024) - this.chargedKibibytes;
+    if (Math.abs(change) < 64) return;
+    this.chargedKibibytes += change;
+    this.kernel.exports.chargeHost(change);
+  }
+
+  private dataAt(at: number): unknown[] | undefined {
+    return this.attachments.get(this.ctx.words[at + EventAt.Attachment / 4])?.data;
+  }
+
+  private keyAt(address: number): EventKey {
+    return readKey(this.kernel.views(), address >>> 2);
+  }
+
+  /** Does what some events need before their handler, and returns the attached data for it to keep. */
+  private prepare(station: Station, slot: number): unknown[] | undefined {
+    const id = this.ctx.self;
+    if (station.watched) {
+      if (this.purity.isDue(station)) this.purity.check(this.eventAt(0), station.store.state(id), slot);
+      if (this.profile !== undefined) this.profile.events[id]++;
+      station.watched = this.profile !== undefined || this.purity.isDue(station);
+    }
+    const attachment = this.attachments.get(this.ctx.words[EventAt.Attachment / 4]);
+    if (attachment?.timer !== undefined) this.timers.set(id, slot, attachment.timer, undefined);
+    const data = attachment?.data;
+    return data !== undefined && (this.optimistic || station.route.commit !== undefined)
+      ? copyData(data, "payload")
+      : data;
+  }
+
+  /** Does what some events need after their handler. Returns whether the batch should end. */
+  private finish(slot: number): boolean {
+    const { effects, words } = this.ctx;
+    if (!this.optimistic && words[EventAt.Attachment / 4] !== 0)
+      this.attachments.release(words[EventAt.Attachment / 4]);
+    if (effects === undefined) return false;
+    this.takeEffects(effects, slot);
+    if (effects.stopped) this.haltAfter(slot, undefined);
+    return effects.stopped || this.outbox.bytes > OUTPUT_BATCH_BYTES;
+  }
+
+  private takeEffects(effects: Effects, slot: number): void {
+    const { ctx, kernel } = this;
+    const { attachments, timerChanges, outputs } = effects;
+    let keptBytes = 0;
+    if (outputs !== undefined && this.settings.outputs) {
+      const key = readKey(ctx, 0);
+      if (key.sentAt === Infinity) key.time = -1;
+      this.outbox.add(key, ctx.self, slot, outputs, effects.outputBytes);
+      keptBytes += effects.outputBytes;
+    }
+    if (attachments !== undefined || effects.spilled !== undefined) {
+      ctx.eachDeskful((sendCount) => {
+        for (let i = 0, at = (DeskAt.Sends + EventAt.Attachment) / 4; i < sendCount; i++, at += this.plan.eventWords) {
+          if (ctx.words[at] === 0) continue;
+          const attachment = attachments![ctx.words[at] - 1];
+          ctx.words[at] = this.attachments.add(attachment);
+          if (attachment.data !== undefined) keptBytes += attachment.bytes;
+        }
+        kernel.exports.flush(sendCount);
+      });
+      ctx.sendCount = 0;
+    }
+    if (timerChanges !== undefined) {
+      let disarmed = 0;
+      for (const { name, attachment } of timerChanges) disarmed += +this.timers.set(ctx.self, slot, name, attachment);
+      if (disarmed > 0) kernel.exports.noteDisarmed(disarmed);
+    }
+    if (keptBytes > 0 && slot !== NO_SLOT) kernel.exports.keepOpen(keptBytes);
+    this.chargeMemory();
+  }
+
+  private fail(thrown: unknown, route: Route, slot: number): number {
+    if (this.kernel.fatal !== undefined) throw this.kernel.fatal;
+    const error = this.plan.blame(thrown, this.ctx.self, this.ctx.now, route.type);
+    this.ctx.begin();
+    this.haltAfter(slot, error);
+    return this.optimistic ? 0 : Step.Paused;
+  }
+
+  private haltAfter(slot: number, error: TidewarpError | undefined): void {
+    this.flush();
+    if (this.optimistic) this.kernel.exports.haltOpen();
+    this.halt = { slot, error };
+  }
+
+  private postpone(): boolean {
+    this.postponing = true;
+    const postponed = this.kernel.exports.postponeOpen() !== 0;
+    this.postponing = false;
+    return postponed;
+  }
+
+  private undone(slot: number, culprit: number): void {
+    const { words } = this.ctx;
+    const id = words[SHOWN + EventAt.Target / 4];
+    const threw = this.halt?.slot === slot && this.halt.error !== undefined;
+    if (this.halt?.slot === slot) this.halt = undefined;
+    if (!this.postponing) this.stations[words[SHOWN + EventAt.Route / 4]].store.undo(id, slot, threw);
+    this.outbox.undo(slot);
+    this.timers.undo(id, slot);
+    if (this.settings.checkPurity === true) this.purity.detector.undone(slot, this.gvt().time);
+    if (this.profile === undefined) return;
+    this.profile.events[id]--;
+    if (culprit >= 0) this.profile.undone[culprit]++;
+  }
+
+  private committed(slot: number): void {
+    const { words } = this.ctx;
+    if (this.halt?.slot === slot && this.halt.error !== undefined) return;
+    this.outbox.commit(slot);
+    this.timers.commit(slot);
+    this.stations[words[SHOWN + EventAt.Route / 4]].store.commit(words[SHOWN + EventAt.Target / 4], slot);
+  }
+
+  private kernelHost(): KernelHost {
+    const { attachments } = this;
+    return {
+      undone: (slot, culprit) => this.undone(slot, culprit),
+      committed: (slot) => this.committed(slot),
+      takeDisarmed: (handle) => this.timers.takeIfDisarmed(handle),
+      listed: () => this.onListed!(),
+      noticed: (notice) => this.onNotice?.(notice),
+      retain: (handle) => attachments.retain(handle),
+      release: (handle) => attachments.release(handle),
+      sameData: (handle, other) => attachments.same(handle, other),
+      encode: (handle) => attachments.encode(handle),
+      decode: (text) => attachments.decode(text),
+    };
+  }
+}

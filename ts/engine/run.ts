@@ -1,0 +1,181 @@
+import { messageOf } from "../model/errors.ts";
+import { compareKeys, type EventKey } from "../model/order.ts";
+import type { Plan } from "../model/plan.ts";
+import { AutoChoice } from "./auto.ts";
+import { Crew, listenerFailed, sumCounts } from "./crew.ts";
+import { DEFAULT_MEMORY_LIMIT, laneSettings } from "./lane-settings.ts";
+import type { StartOptions } from "./options.ts";
+import type { Launcher } from "./protocol.ts";
+import type { Pause, Profile, Stats } from "./result.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Staffing } from "./staffing.ts";
+
+const PROGRESS_MILLISECONDS = 200;
+
+/** Takes a simulation from pause to pause, on one crew after another, and keeps its clock and its counts. */
+export class Run {
+  now = 0;
+  lastCommitted: EventKey | undefined;
+  crew: Crew;
+  private launcher: Launcher;
+  /** Under "auto": where the run may move, and that crew while it starts or waits. */
+  private other: Launcher | undefined;
+  private standby: { crew: Crew; ready: boolean } | undefined;
+  private readonly choice = new AutoChoice();
+  private whyOneThread: string | undefined;
+  /** What earlier crews did. */
+  private earlierCounts = sumCounts([]);
+  private earlierProfiles: Profile[] = [];
+  private milliseconds = 0;
+  private runningSince: number | undefined;
+  private nextProgress = PROGRESS_MILLISECONDS;
+  private peakBytes = 0;
+  private until = 0;
+  private pauseWanted = false;
+  private closing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly options: StartOptions,
+    staffing: Staffing,
+  ) {
+    ({ first: this.launcher, other: this.other, whyOneThread: this.whyOneThread } = staffing);
+    this.crew = this.hire(this.launcher);
+  }
+
+  /** Runs every `init`, or loads a snapshot in their place. */
+  async begin(snapshot: Snapshot | undefined): Promise<void> {
+    await this.crew.ready;
+    await this.timed(() => (snapshot === undefined ? this.crew.init() : this.crew.load(snapshot)));
+  }
+
+  advance(until: number): Promise<Omit<Pause, "stats">> {
+    this.until = until;
+    return this.timed(async () => {
+      for (;;) {
+        const reports = await this.crew.run(this.pauseWanted ? 0 : until);
+        for (const { last, error } of reports) {
+          if (error !== undefined) throw error;
+          if (last && (this.lastCommitted === undefined || compareKeys(last, this.lastCommitted) > 0))
+            this.lastCommitted = last;
+        }
+        const next = reports.reduce((least, { nextTime }) => Math.min(least, nextTime), Infinity);
+        const stopped = reports.some((report) => report.stopped);
+        const reason = stopped ? "stopped" : next === Infinity ? "empty" : next >= until ? "until" : "paused";
+        const lastTime = this.lastCommitted?.time ?? 0;
+        this.now = stopped ? lastTime : reason !== "paused" && until < Infinity ? until : Math.max(this.now, lastTime);
+        if (reason !== "paused" || this.pauseWanted) {
+          this.pauseWanted = false;
+          return { reason, now: this.now, whyOneThread: this.crew.threadCount === 1 ? this.whyOneThread : undefined };
+        }
+        if (this.standby?.ready) await this.move(this.standby.crew);
+      }
+    });
+  }
+
+  /** Makes the `advance` that is under way, or else the next, resolve soon. */
+  pause(): void {
+    this.pauseWanted = true;
+    this.crew.pause();
+  }
+
+  forgetPause(): void {
+    this.pauseWanted = false;
+  }
+
+  stats(): Stats {
+    const { counts, memoryBytes } = this.crew.status();
+    this.peakBytes = Math.max(this.peakBytes, Math.round(memoryBytes));
+    return {
+      ...sumCounts([this.earlierCounts, counts]),
+      workers: this.crew.threadCount,
+      seconds: this.elapsed() / 1000,
+      peakBytes: this.peakBytes,
+    };
+  }
+
+  async profile(): Promise<Profile | undefined> {
+    if (!this.options.profile) return undefined;
+    const parts = [...this.earlierProfiles, ...(await this.crew.profiles())];
+    const sum = (name: keyof Profile): Float64Array =>
+      parts[0][name].map((_, id) => parts.reduce((total, part) => total + part[name][id], 0));
+    return { events: sum("events"), undone: sum("undone") };
+  }
+
+  async close(error: unknown): Promise<void> {
+    this.other = undefined;
+    await Promise.all([this.crew.close(error), this.standby?.crew.close(error), this.closing]);
+  }
+
+  private hire(launcher: Launcher): Crew {
+    const { plan, options } = this;
+    const memoryLimit = options.memoryLimit ?? DEFAULT_MEMORY_LIMIT;
+    const crew = new Crew(plan, launcher, laneSettings(plan, launcher.threadCount, options), {
+      ...options,
+      memoryLimit,
+    });
+    crew.onStatus = () => this.observe();
+    return crew;
+  }
+
+  private elapsed(): number {
+    return this.milliseconds + (this.runningSince === undefined ? 0 : performance.now() - this.runningSince);
+  }
+
+  private async timed<T>(work: () => Promise<T>): Promise<T> {
+    this.runningSince = performance.now();
+    try {
+      return await work();
+    } finally {
+      this.milliseconds = this.elapsed();
+      this.runningSince = undefined;
+    }
+  }
+
+  private observe(): void {
+    const { until } = this;
+    const status = this.crew.status();
+    const stats = this.stats();
+    const milliseconds = 1000 * stats.seconds;
+    const gvt = Math.max(Math.min(status.gvt, until), this.now);
+    try {
+      if (milliseconds >= this.nextProgress && gvt < Infinity) {
+        this.nextProgress = milliseconds + PROGRESS_MILLISECONDS;
+        this.options.onProgress?.({ ...stats, gvt, until, memoryBytes: Math.round(status.memoryBytes) });
+      }
+    } catch (cause) {
+      void this.close(listenerFailed("onProgress", cause));
+    }
+    if (this.other === undefined) return;
+    const rows = this.plan.processCount + status.pendingEvents;
+    const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, rows });
+    if (this.standby?.ready) this.crew.pause();
+    else if (advised && this.standby === undefined) void this.prepare(this.other);
+  }
+
+  /** Starts the other crew while this one runs on. If it cannot start, the run stays where it is. */
+  private async prepare(launcher: Launcher): Promise<void> {
+    try {
+      const standby = (this.standby = { crew: this.hire(launcher), ready: false as boolean });
+      await standby.crew.ready;
+      standby.ready = true;
+    } catch (error) {
+      this.other = this.standby = undefined;
+      this.whyOneThread = `threads could not start: ${messageOf(error)}`;
+    }
+  }
+
+  private async move(crew: Crew): Promise<void> {
+    const began = this.elapsed();
+    const old = this.crew;
+    await crew.load(await old.save(true));
+    this.earlierProfiles = this.options.profile ? [(await this.profile())!] : [];
+    this.earlierCounts = sumCounts([this.stats()]);
+    this.crew = crew;
+    this.standby = undefined;
+    [this.launcher, this.other] = [this.other ?? this.launcher, this.other && this.launcher];
+    this.closing = Promise.all([this.closing, old.close(undefined)]);
+    this.choice.moved(began, this.elapsed());
+    this.whyOneThread = "one thread measured faster than several";
+  }
+}

@@ -1,0 +1,243 @@
+import type { PayloadArgument } from "../model/definition.ts";
+import { show, TidewarpError } from "../model/errors.ts";
+import { type AnyModel, type EventsOf, requireModel, type StatesOf } from "../model/model.ts";
+import { resolveParams } from "../model/params.ts";
+import { Plan } from "../model/plan.ts";
+import { realm } from "../model/realm.ts";
+import { decodeCheckpoint, encodeCheckpoint, snapshotFor } from "./checkpoint.ts";
+import { Injections } from "./injections.ts";
+import { checkOptions, type SimulateOptions, type StartOptions } from "./options.ts";
+import { makeResult, type Pause, type Result } from "./result.ts";
+import { Run } from "./run.ts";
+import { staff, type Staffing } from "./staffing.ts";
+
+type EventType<M> = keyof EventsOf<M> & string;
+type KindName<M> = keyof StatesOf<M> & string;
+
+/** A simulation that `start` has begun. Calls take their turn, and where it pauses never changes its result. */
+export class Simulation<M = AnyModel> {
+  private turn: Promise<unknown> = Promise.resolve();
+  private callsUnderWay = 0;
+  private runsUnderWay = 0;
+  private ended: { error: unknown; closed: Promise<void> } | undefined;
+  private readonly abort = (): void => {
+    void this.end(new TidewarpError("Aborted", "The simulation was aborted", { cause: this.options.signal!.reason }));
+  };
+
+  private constructor(
+    private readonly plan: Plan,
+    private readonly options: StartOptions,
+    private readonly run: Run,
+    private readonly injections: Injections,
+  ) {}
+
+  /** `start`, on the threads that `staffing` chooses. */
+  static async open<M extends AnyModel>(
+    model: M,
+    given: StartOptions<M>,
+    staffing: (plan: Plan, options: StartOptions) => Staffing,
+  ): Promise<Simulation<M>> {
+    refuseWhileImporting();
+    requireModel(model);
+    checkOptions(given, ["until"]);
+    const checkpoint = given.from && decodeCheckpoint(given.from);
+    const position = checkpoint?.position;
+    // Parameters that the model has gained since the checkpoint take their defaults.
+    const saved = Object.entries(position?.params ?? {}).filter(([name]) => Object.hasOwn(model.params, name));
+    const plan = new Plan(model, resolveParams({ ...model.params, ...Object.fromEntries(saved) }, given.params));
+    const snapshot = checkpoint && snapshotFor(plan, checkpoint);
+    const options = { ...given, from: undefined, seed: given.seed ?? position?.seed ?? 0 } as StartOptions;
+    const run = new Run(plan, options, staffing(plan, options));
+    run.now = position?.now ?? 0;
+    run.lastCommitted = position?.lastCommitted;
+    const simulation = new Simulation<M>(plan, options, run, new Injections(plan, position?.injectionCounts));
+    const begun = run.begin(snapshot);
+    options.signal?.addEventListener("abort", simulation.abort);
+    if (options.signal?.aborted) simulation.abort();
+    await simulation.endOnFailure(begun);
+    return simulation;
+  }
+
+  /** The virtual time of the last pause. */
+  get now(): number {
+    return this.run.now;
+  }
+
+  /** Runs the events before `time`, or all. Resolves to a result after their outputs are delivered. */
+  runUntil(time: number = Infinity): Promise<Result<M>> {
+    return this.runThen(time, async (pause) => {
+      const { processes } = await this.run.crew.save(false);
+      return makeResult(this.plan, pause, processes, await this.run.profile()) as Result<M>;
+    });
+  }
+
+  /** `runUntil` without the copy of every state, for a program that pauses often. */
+  advanceTo(time: number = Infinity): Promise<Pause> {
+    return this.runThen(time, async (pause) => pause);
+  }
+
+  /** Makes the run that is under way resolve soon, with reason `"paused"`. */
+  pause(): void {
+    if (this.runsUnderWay > 0) this.run.pause();
+  }
+
+  /** Schedules an event from outside the model. It must not come before one that has committed. */
+  inject<Type extends EventType<M>>(
+    to: number,
+    time: number,
+    type: Type,
+    ...[payload]: PayloadArgument<EventsOf<M>[Type]>
+  ): void {
+    this.refuseUnlessPaused();
+    this.injections.add(to, to + 1, time, type, payload, this.run.lastCommitted);
+  }
+
+  /** Injects an event for every process of a kind, in the order of their ids. */
+  broadcast<Type extends EventType<M>>(
+    kind: KindName<M>,
+    time: number,
+    type: Type,
+    ...[payload]: PayloadArgument<EventsOf<M>[Type]>
+  ): void {
+    this.refuseUnlessPaused();
+    const { first, end } = this.plan.kindNamed(kind);
+    if (first < end) this.injections.add(first, end, time, type, payload, this.run.lastCommitted);
+  }
+
+  id(kind: KindName<M>, index: number): number {
+    return this.plan.id(kind, index);
+  }
+
+  /** The reverse of `id`. */
+  locate(id: number): { kind: KindName<M>; index: number } {
+    const { name, first } = this.plan.kindOf(id);
+    return { kind: name as KindName<M>, index: id - first };
+  }
+
+  /** The whole simulation as bytes, for `start(model, { from })` on any number of threads. */
+  checkpoint(): Promise<Uint8Array> {
+    return this.inTurn(async () => {
+      const snapshot = await this.endOnFailure(this.loadInjections().then(() => this.run.crew.save(true)));
+      const { now, lastCommitted } = this.run;
+      const position = {
+        seed: this.options.seed!,
+        params: this.plan.params,
+        now,
+        lastCommitted,
+        injectionCounts: this.injections.counts,
+      };
+      return encodeCheckpoint(this.plan, position, snapshot);
+    });
+  }
+
+  /** Ends the threads and frees the memory. Results stay valid. */
+  close(): Promise<void> {
+    return this.end(new TidewarpError("Closed", "The simulation is closed"));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private runThen<T>(time: number, then: (pause: Pause) => Promise<T>): Promise<T> {
+    const advance = async (): Promise<T> => {
+      await this.loadInjections();
+      const pause = await this.run.advance(time);
+      this.injections.forgetBefore(this.run.lastCommitted?.time ?? 0);
+      return then({ ...pause, stats: this.run.stats() });
+    };
+    this.runsUnderWay++;
+    return this.inTurn(() => {
+      if (typeof time === "number" && time >= this.now) return this.endOnFailure(advance());
+      throw new TidewarpError(
+        "InvalidArgument",
+        `A run must end at a time from now (${this.now}) on, not ${show(time)}`,
+        { value: time },
+      );
+    }).finally(() => {
+      if (--this.runsUnderWay === 0) this.run.forgetPause();
+    });
+  }
+
+  private async loadInjections(): Promise<void> {
+    const events = this.injections.take();
+    if (events !== undefined) await this.run.crew.load({ processes: [], events });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.callsUnderWay++;
+    const done = this.turn
+      .then(() => (this.ended === undefined ? work() : Promise.reject(this.ended.error)))
+      .finally(() => this.callsUnderWay--);
+    this.turn = done.then(ignore, ignore);
+    return done;
+  }
+
+  private async endOnFailure<T>(work: Promise<T>): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      await this.end(error);
+      throw this.ended!.error;
+    }
+  }
+
+  private end(error: unknown): Promise<void> {
+    this.options.signal?.removeEventListener("abort", this.abort);
+    return (this.ended ??= { error, closed: this.run.close(error) }).closed;
+  }
+
+  private refuseUnlessPaused(): void {
+    if (this.ended !== undefined) throw this.ended.error;
+    if (this.callsUnderWay > 0)
+      throw new TidewarpError(
+        "InvalidSend",
+        "Events can be injected only between runs: await the call that is under way",
+      );
+  }
+}
+
+function ignore(): void {}
+
+/** A thread that imports a model's module must not start the simulation again. */
+export function refuseWhileImporting(): void {
+  const { importing } = realm();
+  if (importing === undefined) return;
+  const cure = "Keep the model in a module of its own, and start the run from another";
+  throw new TidewarpError(
+    "InvalidModel",
+    `${importing} starts a run when it is imported, and threads import it. ${cure}`,
+  );
+}
+
+/**
+ * Runs every `init`, or loads a checkpoint, and resolves to a live simulation.
+ *
+ * @example
+ * const simulation = await start(model, { seed: 1 });
+ * await simulation.runUntil(100);
+ * simulation.inject(simulation.id("airport", 3), 120, "close");
+ * const result = await simulation.runUntil(200);
+ * await simulation.close();
+ */
+export function start<M extends AnyModel>(model: M, options: StartOptions<M> = {}): Promise<Simulation<M>> {
+  return Simulation.open(model, options, staff);
+}
+
+/**
+ * Runs a model, and resolves to its result after all its outputs are delivered.
+ *
+ * @example
+ * const result = await simulate(model, { until: 10_000, seed: 42 });
+ * console.log(result.states("airport")[0], result.stats.committed);
+ */
+export async function simulate<M extends AnyModel>(model: M, options: SimulateOptions<M> = {}): Promise<Result<M>> {
+  checkOptions(options);
+  const { until, ...rest } = options;
+  const simulation = await start(model, rest);
+  try {
+    return await simulation.runUntil(until);
+  } finally {
+    await simulation.close();
+  }
+}

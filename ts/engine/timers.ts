@@ -1,0 +1,77 @@
+// A timer is an event that its process sent to itself, and that is live only while it is the one armed under its name.
+// The kernel drops a disarmed timer when it meets one. Undoing the disarming then puts the record back.
+import { DeskAt, EventAt } from "../../assembly/layout.ts";
+import type { Kernel } from "../kernel/kernel.ts";
+import type { TimerName } from "../model/definition.ts";
+import type { Attachment } from "../model/effects.ts";
+import type { Attachments } from "./attachments.ts";
+
+const SHOWN = DeskAt.Shown / 4;
+
+/** A timer that was armed under a name, or none. */
+interface Replaced {
+  name: TimerName;
+  timer: Attachment | undefined;
+  earlier: Replaced | undefined;
+}
+
+export class Timers {
+  private readonly armed = new Map<number, Map<TimerName, Attachment>>();
+  /** By slot: what the event replaced, latest first. */
+  private readonly replaced: (Replaced | undefined)[];
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly attachments: Attachments,
+    private readonly eventWords: number,
+    historySlots: number,
+  ) {
+    this.replaced = new Array(historySlots).fill(undefined);
+  }
+
+  /** Arms `timer` under a name, or nothing. Returns whether another was armed. A negative slot cannot be undone. */
+  set(id: number, slot: number, name: TimerName, timer: Attachment | undefined): boolean {
+    let own = this.armed.get(id);
+    if (own === undefined) this.armed.set(id, (own = new Map()));
+    const old = own.get(name);
+    if (timer === undefined) own.delete(name);
+    else own.set(name, timer);
+    if (slot >= 0) {
+      if (this.replaced[slot] === undefined) this.kernel.exports.keepOpen(0);
+      this.replaced[slot] = { name, timer: old, earlier: this.replaced[slot] };
+    }
+    return old !== undefined;
+  }
+
+  /** Answers the kernel, which shows the timer's record. */
+  takeIfDisarmed(handle: number): boolean {
+    const { words } = this.kernel.desk;
+    const timer = this.attachments.get(handle)!;
+    if (this.armed.get(words[SHOWN + EventAt.Target / 4])?.get(timer.timer!) === timer) return false;
+    if (this.replaced.length > 0) {
+      const record: number[] = (timer.dropped = new Array(this.eventWords));
+      for (let i = 0; i < record.length; i++) record[i] = words[SHOWN + i];
+    }
+    this.attachments.release(handle);
+    return true;
+  }
+
+  /** Overwrites the shown record. */
+  undo(id: number, slot: number): void {
+    for (let step = this.replaced[slot]; step !== undefined; step = step.earlier) {
+      const { name, timer } = step;
+      this.set(id, -1, name, timer);
+      if (timer?.dropped === undefined) continue;
+      const { words } = this.kernel.desk;
+      words.set(timer.dropped, SHOWN);
+      words[SHOWN + EventAt.Attachment / 4] = this.attachments.add(timer);
+      timer.dropped = undefined;
+      this.kernel.exports.enqueueShown();
+    }
+    this.replaced[slot] = undefined;
+  }
+
+  commit(slot: number): void {
+    this.replaced[slot] = undefined;
+  }
+}

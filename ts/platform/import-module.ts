@@ -1,0 +1,11 @@
+let registered = false;
+
+/** Imports a user's module in Node. TypeScript goes through tsx, which resolves imports as bundlers and test runners do. */
+export async function importModule(url: string): Promise<Record<string, unknown>> {
+  if (!registered && /\.[cm]?tsx?$/.test(new URL(url).pathname)) {
+    (await import("tsx/esm/api")).register();
+    (await import("tsx/cjs/api")).register();
+    registered = true;
+  }
+  return import(url);
+}

@@ -1,0 +1,123 @@
+import type { HandlerContext } from "../model/context.ts";
+import { viewsOf } from "../model/field-types.ts";
+import type { Kind, Route } from "../model/plan.ts";
+import { fieldCursor, FieldRecord } from "./field-access.ts";
+import type { FieldsForm } from "./fields-form.ts";
+import { checkReturned } from "./form.ts";
+import { NO_SLOT, type Store, type StoreHost } from "./store.ts";
+import { type Column, fieldColumn, type Table } from "./table.ts";
+
+const cursor = fieldCursor;
+
+/** `fields` states, in the kernel's memory. The kernel does all the undoing. */
+export class FieldsStore implements Store {
+  private readonly form: FieldsForm;
+  private readonly ctx: HandlerContext;
+  private readonly accessor: object;
+  private readonly live: FieldRecord;
+  private readonly stateAt: number;
+  private readonly stateShift: number;
+  /** Whether there is more to an event than its handler and the narrow fields. */
+  private readonly elaborate: boolean;
+  /** By index: the place of a process among those of this kind on this thread. */
+  private readonly ranks: Uint32Array;
+  private readonly wideAt: number;
+  /** With `commit` on threads: where the committed states lie, which are advanced by silent replay. */
+  private readonly committedAt: number | undefined;
+  private readonly committed: FieldRecord;
+
+  constructor(
+    private readonly host: StoreHost,
+    private readonly kind: Kind,
+    ids: Uint32Array,
+  ) {
+    this.form = host.rehearsal.forms[kind.index] as FieldsForm;
+    const { narrowWords, wideWords } = this.form.layout;
+    const commits = kind.definition.commit !== undefined;
+    this.ctx = host.ctx;
+    this.accessor = this.form.accessor;
+    ({ at: this.stateAt, shift: this.stateShift } = host.stateTable);
+    this.elaborate = wideWords > 0 || commits;
+    this.ranks = new Uint32Array(this.elaborate ? kind.end - kind.first : 0);
+    if (this.elaborate) ids.forEach((id, rank) => (this.ranks[id - kind.first] = rank));
+    this.wideAt = host.reserve(ids.length * wideWords);
+    this.committedAt =
+      commits && host.historySlots > 0 ? host.reserve(ids.length * (narrowWords + wideWords)) : undefined;
+    const { words, doubles } = host.memory();
+    this.live = new FieldRecord(words, doubles, 0, 0);
+    if (host.historySlots > 0) this.live.log = host.logWord;
+    // Views of its own, so that `run` can tell by them that the cursor was last on a committed state.
+    const own = viewsOf(words.buffer);
+    this.committed = new FieldRecord(own.words, own.doubles, 0, 0);
+  }
+
+  adopt(id: number, data: unknown): void {
+    this.form.fill(this.state(id), data);
+    this.commitAsIs(id);
+  }
+
+  run(route: Route, id: number, slot: number, event: unknown): void {
+    if (cursor.words !== this.live.words) cursor.follow(this.live);
+    cursor.narrowAt = this.stateAt + (id << this.stateShift);
+    if (this.elaborate) cursor.wideAt = this.wideOf(id);
+    const returned = route.handler(this.accessor, event, this.ctx);
+    if (returned !== undefined) checkReturned(returned, this.accessor);
+    if (this.elaborate) this.afterHandler(route, id, slot);
+  }
+
+  private afterHandler(route: Route, id: number, slot: number): void {
+    if (this.committedAt !== undefined && slot !== NO_SLOT) this.host.keep(0);
+    else if (route.commit !== undefined) this.host.rehearsal.commit(this.host.currentEvent(), this.state(id));
+  }
+
+  undo(): void {}
+
+  commit(id: number): void {
+    if (this.committedAt === undefined) return;
+    const { rehearsal } = this.host;
+    const event = this.host.shownEvent();
+    rehearsal.commit(event, rehearsal.replay(event, this.committedState(id)));
+  }
+
+  state(id: number): FieldRecord {
+    this.live.narrowAt = this.stateAt + (id << this.stateShift);
+    if (this.elaborate) this.live.wideAt = this.wideOf(id);
+    return this.live;
+  }
+
+  save(ids: Uint32Array): Record<string, Column> {
+    const columns: Record<string, Column> = {};
+    for (const field of this.form.layout.fields) {
+      const width = field.length ?? 1;
+      const column = (columns[fieldColumn(field.name)] = new field.codec.Column(ids.length * width));
+      for (let row = 0; row < ids.length; row++)
+        this.form.readInto(column, row * width, this.committedState(ids[row]), field);
+    }
+    return columns;
+  }
+
+  load({ id: ids, columns }: Table): void {
+    for (const field of this.form.layout.fields) {
+      const column = columns[fieldColumn(field.name)] as Int32Array;
+      for (let row = 0; row < ids.length; row++)
+        this.form.writeFrom(column, row * (field.length ?? 1), this.state(ids[row]), field);
+    }
+    for (const id of ids) this.commitAsIs(id);
+  }
+
+  private wideOf(id: number): number {
+    return this.wideAt + this.ranks[id - this.kind.first] * this.form.layout.wideWords;
+  }
+
+  private committedState(id: number): FieldRecord {
+    if (this.committedAt === undefined) return this.state(id);
+    const { narrowWords, wideWords } = this.form.layout;
+    this.committed.narrowAt = this.committedAt + this.ranks[id - this.kind.first] * (narrowWords + wideWords);
+    this.committed.wideAt = this.committed.narrowAt + narrowWords;
+    return this.committed;
+  }
+
+  private commitAsIs(id: number): void {
+    if (this.committedAt !== undefined) this.form.transfer(this.state(id), this.committedState(id));
+  }
+}

@@ -1,0 +1,68 @@
+import { isTypedArray, type TypedArray, typedArrayClass } from "../model/plain-data.ts";
+
+export type Column = TypedArray | unknown[];
+
+/** Rows that each belong to a process. A column holds the same number of values for every row. */
+export interface Table {
+  id: Uint32Array;
+  columns: Record<string, Column>;
+}
+
+/** The column that holds a field of a state or a payload. The dot keeps it apart from the engine's own columns. */
+export function fieldColumn(name: string): string {
+  return `.${name}`;
+}
+
+export function selectRows(table: Table, rows: ArrayLike<number>): Table {
+  const select = <C extends Column>(column: C): C => {
+    const width = column.length / (table.id.length || 1);
+    const selected = emptyLike(column, rows.length * width);
+    for (let row = 0, to = 0; row < rows.length; row++) {
+      for (let from = rows[row] * width, end = from + width; from < end;) selected[to++] = column[from++];
+    }
+    return selected;
+  };
+  return { id: select(table.id), columns: mapColumns(table, (name) => select(table.columns[name])) };
+}
+
+/** Joins tables with the same columns. */
+export function joinTables(tables: readonly Table[]): Table {
+  if (tables.length === 1) return tables[0];
+  const join = <C extends Column>(parts: C[]): C => {
+    if (!isTypedArray(parts[0])) return ([] as unknown[]).concat(...parts) as C;
+    const joined = emptyLike(
+      parts[0],
+      parts.reduce((sum, part) => sum + part.length, 0),
+    );
+    parts.reduce((at, part) => (joined.set(part as never, at), at + part.length), 0);
+    return joined;
+  };
+  return {
+    id: join(tables.map(({ id }) => id)),
+    columns: mapColumns(tables[0], (name) => join(tables.map(({ columns }) => columns[name]))),
+  };
+}
+
+/** Sorts a table that has one row for each id from `first` on. */
+export function sortById(table: Table, first: number): Table {
+  if (table.id.every((id, row) => id === first + row)) return table;
+  const rows = new Uint32Array(table.id.length);
+  for (let row = 0; row < rows.length; row++) rows[table.id[row] - first] = row;
+  return selectRows(table, rows);
+}
+
+/** The rows whose process belongs to each thread. */
+export function splitByOwner(table: Table, owners: Uint8Array, threadCount: number): Table[] {
+  if (threadCount === 1) return [table];
+  const rows = Array.from({ length: threadCount }, (): number[] => []);
+  for (let row = 0; row < table.id.length; row++) rows[owners[table.id[row]]].push(row);
+  return rows.map((own) => selectRows(table, own));
+}
+
+function emptyLike<C extends Column>(column: C, length: number): C {
+  return (isTypedArray(column) ? new (typedArrayClass(column))(length) : new Array(length)) as C;
+}
+
+function mapColumns(table: Table, make: (name: string) => Column): Record<string, Column> {
+  return Object.fromEntries(Object.keys(table.columns).map((name) => [name, make(name)]));
+}
