@@ -116,7 +116,8 @@ type Handlers<Events, State, Ctx, Returned> = {
   [Type in keyof Events]?: (state: State, event: Payload<Events[Type]>, ctx: Ctx) => Returned;
 };
 
-type Seen<State, Fields> = NoInfer<[Fields] extends [undefined] ? State : FieldState<Fields>>;
+// A kind that declares no fields leaves `Fields` at its default, which has an index signature.
+type Seen<State, Fields> = NoInfer<string extends keyof Fields ? State : FieldState<Fields>>;
 
 /** One kind of process. */
 export interface ProcessDefinition<Params, Events, Output, State, Fields, Saving> {
@@ -131,7 +132,7 @@ export interface ProcessDefinition<Params, Events, Output, State, Fields, Saving
   /** Runs at time 0, sends the first events and returns the first state. */
   init?(
     ctx: Context<Params, Events, Output>,
-  ): [Fields] extends [undefined] ? State : NoInfer<FirstValues<Fields>> | void;
+  ): string extends keyof Fields ? State : NoInfer<FirstValues<Fields>> | void;
   /** A pure, synchronous handler for each type of event that this kind receives. */
   on: Handlers<
     Events,

@@ -35,12 +35,12 @@ export interface Model<
   process<
     Name extends string,
     State = Record<string, never>,
-    const Fields extends FieldSpecs<Params> | undefined = undefined,
+    const Fields extends FieldSpecs<Params> = FieldSpecs<Params>,
     Saving extends "copy" | "immutable" = "copy",
   >(
     name: Name,
     definition: ProcessDefinition<Params, Events, Output, State, Fields, Saving>,
-  ): Model<Params, Events, Output, States & Record<Name, [Fields] extends [undefined] ? State : FieldData<Fields>>>;
+  ): Model<Params, Events, Output, States & Record<Name, string extends keyof Fields ? State : FieldData<Fields>>>;
 }
 
 /** Any model, whatever its types. */

@@ -125,6 +125,7 @@ export class Plan {
 
   /** Says which handler a fault came from. Anything but the library's own errors becomes `HandlerFailed`. */
   blame(thrown: unknown, process: number, time: number, type: string): TidewarpError {
+    if (thrown instanceof TidewarpError && thrown.process === process) return thrown;
     const where = `in ${show(type)} of ${this.nameOf(process)} at time ${time}`;
     if (thrown instanceof TidewarpError && thrown.process === undefined) {
       const error = new TidewarpError(thrown.code, `${thrown.message} (${where})`, { ...thrown, process, time, type });
