@@ -1,0 +1,42 @@
+// What a suite is written with. `main.ts` runs the suites.
+import { type AnyModel, type Result, simulate, type SimulateOptions } from "tidewarp";
+
+/** One timed run. */
+export interface Measurement {
+  /** Committed events, or whatever else the group counts. */
+  count: number;
+  seconds: number;
+  /** Contestants of one group that give a digest must agree on it. */
+  digest?: string | number;
+  note?: string;
+}
+
+/** Does one run in a process of its own. `scale` multiplies its length. */
+export type Contestant = (scale: number) => Measurement | Promise<Measurement>;
+
+/** Contestants that take turns. Ratios are to the first. */
+export interface Group {
+  title: string;
+  contestants: Record<string, Contestant>;
+}
+
+export function defineSuite(groups: Group[]): Group[] {
+  return groups;
+}
+
+/** Times a model from the start of `init` to the end of the run. */
+export async function measure<M extends AnyModel>(
+  model: M,
+  options: SimulateOptions<M>,
+  digestOf?: (result: Result<M>) => string | number,
+): Promise<Measurement> {
+  const result = await simulate(model, options);
+  const { committed, processed, seconds, workers, lazyMatched, antiMessages } = result.stats;
+  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+  const notes = [
+    workers > 1 && `efficiency ${percent(committed / processed)}`,
+    lazyMatched > 0 && `matched ${percent(lazyMatched / (lazyMatched + antiMessages))}`,
+    typeof options.workers !== "number" && `ended on ${workers}`,
+  ];
+  return { count: committed, seconds, digest: digestOf?.(result), note: notes.filter(Boolean).join(", ") };
+}

@@ -1,0 +1,42 @@
+// The six standard workloads, beside the plain loop.
+import type { SimulateOptions } from "tidewarp";
+import { phold, pholdObjects, type PholdParams, pholdTotals, plainLoop, workloads } from "tidewarp/phold";
+import { type Contestant, defineSuite, measure } from "../harness.ts";
+
+/** Virtual times that give about 40 million events, and fewer where they are slow. */
+const untils = { classic: 5000, dense: 2500, large: 80, tight: 600_000, ties: 7500, grain: 150 };
+
+function plain(params: PholdParams, until: number): Contestant {
+  return (scale) => {
+    const began = performance.now();
+    const { events, digest } = plainLoop(params, until * scale);
+    const seconds = (performance.now() - began) / 1000;
+    return { count: events, seconds, digest: params.wholeDelays ? undefined : digest };
+  };
+}
+
+function engine(model: typeof pholdObjects, options: SimulateOptions<typeof pholdObjects>): Contestant {
+  return (scale) =>
+    measure(
+      model,
+      { ...options, until: options.until! * scale },
+      (result) => pholdTotals(result.column("cell", "count"), result.column("cell", "digest")).digest,
+    );
+}
+
+export default defineSuite(
+  Object.entries(workloads).map(([title, params]) => {
+    const until = untils[title as keyof typeof untils];
+    return {
+      title,
+      contestants: {
+        "plain loop": plain(params, until),
+        "fields, 1 thread": engine(phold, { params, until, workers: 1 }),
+        "fields, 2 threads": engine(phold, { params, until, workers: 2 }),
+        "fields, auto": engine(phold, { params, until }),
+        "objects, 1 thread": engine(pholdObjects, { params, until, workers: 1 }),
+        "objects, 2 threads": engine(pholdObjects, { params, until, workers: 2 }),
+      },
+    };
+  }),
+);
