@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { parentPort, Worker } from "node:worker_threads";
 import { messageOf, TidewarpError } from "../model/errors.ts";
-import type { Thread } from "./thread.ts";
+import { BUNDLED, type Thread } from "./thread.ts";
 
 export type { Thread };
 
@@ -17,6 +17,12 @@ export function availableCores(): number {
 /** Why threads cannot be used here, if they cannot. */
 export function whyNoThreads(): string | undefined {
   return undefined;
+}
+
+/** Why threads cannot import a model from its `url`, if they cannot. */
+export function whyNoImports(): string | undefined {
+  // A CommonJS bundle has no import.meta.url at all.
+  return /\/platform\/node\.[jt]s\b/.test(import.meta.url) ? undefined : BUNDLED;
 }
 
 export function yieldToEventLoop(): Promise<void> {
