@@ -15,7 +15,7 @@ const LARGEST_BATCH = 4096;
 
 /** The thread's side of the protocol: drives one partition in slices, and answers the coordinator between them. */
 export class Lane {
-  private partition!: Partition;
+  protected partition!: Partition;
   private open!: Extract<Command, { op: "open" }>;
   private sliceEnd = 0;
   private batchSize = 1;
@@ -123,7 +123,7 @@ export class Lane {
   }
 
   /** Runs about a batch of events, and waits for the other threads where it has to. */
-  private runBatch(): number {
+  protected runBatch(): number {
     const { partition } = this;
     const step = partition.run(this.batchSize);
     if (step === Step.Blocked) partition.kernel.exports.wait(this.open.spins, SLICE_MILLISECONDS);
@@ -131,15 +131,19 @@ export class Lane {
   }
 
   /** Fits the size of batches to the time that the last one took. Returns whether the slice is over. */
-  private pace(began: number): boolean {
+  protected pace(began: number): boolean {
     const now = performance.now();
     if (now - began < SLICE_MILLISECONDS / 16) this.batchSize = Math.min(2 * this.batchSize, LARGEST_BATCH);
     else if (now - began > SLICE_MILLISECONDS / 4) this.batchSize = Math.ceil(this.batchSize / 2);
     return now >= this.sliceEnd;
   }
 
+  protected giveWay(): Promise<void> {
+    return yieldToEventLoop();
+  }
+
   private async endSlice(): Promise<void> {
-    await yieldToEventLoop();
+    await this.giveWay();
     while (this.undeliveredBytes > this.open.settings.outputCreditBytes && !this.closed) {
       await new Promise<void>((resolve) => (this.onDelivered = resolve));
     }

@@ -19,6 +19,10 @@ const base = defineModel({
     outputs: 0.2,
     stops: 0,
     throws: 0,
+    /** The chances that an event has no heir, that a delay is a million times as long, and that an `init` throws. */
+    deaths: 0,
+    gaps: 0,
+    stillbirths: 0,
     /** Whether draws come from the event, which lets lazy cancellation match, or also from the state. */
     stateless: false,
     /** Words of ballast in the states that are not flat. */
@@ -40,7 +44,7 @@ function send(ctx, hash, token, spare) {
   const { random, params } = ctx;
   const total = Object.values(params.counts).reduce((sum, count) => sum + count, 0);
   const to = (random.integer(0, total - 1) + (hash & 3)) % total;
-  const exact = random.exponential(1);
+  const exact = random.exponential(params.gaps > 0 && random.next() < params.gaps ? 1e6 : 1);
   const delay = random.next() < params.zero ? 0 : params.step ? params.step * Math.ceil(exact / params.step) : exact;
   if (random.next() >= params.data) return ctx.send(to, delay, "hop", { token, weight: exact, spare });
   const trail = Array.from({ length: token & 7 }, (_, index) => `\ud800é${index}`);
@@ -59,7 +63,8 @@ function act(ctx, stateHash, event) {
   if (event.body && event.body.trail !== event.body.again) throw new Error("A shared reference was split");
   event.body?.trail.push("the handler's own");
   // Each first event has one heir, so the population is steady. Spare events die out.
-  if (event.spare === false || (event.spare && random.next() < 0.3)) send(ctx, hash, token, event.spare);
+  const dies = params.deaths > 0 && random.next() < params.deaths;
+  if ((event.spare === false && !dies) || (event.spare && random.next() < 0.3)) send(ctx, hash, token, event.spare);
   if (random.next() < params.fan)
     for (let i = random.next() < 0.02 ? 70 : 2; i > 0; i--) if (!event.spare) send(ctx, hash, i, true);
   if (random.next() < params.timers) {
@@ -82,6 +87,7 @@ function begin(ctx) {
   for (let i = 0; i < ctx.params.events; i++) send(ctx, 0, ctx.self, false);
   if (ctx.random.next() < ctx.params.outputs) ctx.output({ born: ctx.self });
   if (ctx.random.next() < ctx.params.timers) ctx.arm("a", 2, "ring", { token: 0 });
+  if (ctx.random.next() < ctx.params.stillbirths) throw new Error("Unlucky birth");
 }
 
 const next = (hash, event, ctx) => mix(mix(hash, worth(event)), ctx.sender);
