@@ -20,3 +20,6 @@ export type { SimulateOptions, StartOptions } from "./engine/options.ts";
 export type { Pause, Profile, Progress, Result, Stats } from "./engine/result.ts";
 export { serve } from "./engine/serve.ts";
 export { simulate, type Simulation, start } from "./engine/simulation.ts";
+export type { ReplicateOptions } from "./replicate/options.ts";
+export { replicate, type Replication } from "./replicate/replicate.ts";
+export { type Estimate, summarize, type Summary, type SummaryOptions } from "./replicate/summarize.ts";

@@ -2,12 +2,12 @@ import { messageOf } from "../model/errors.ts";
 import { compareKeys, type EventKey } from "../model/order.ts";
 import type { Plan } from "../model/plan.ts";
 import { AutoChoice } from "./auto.ts";
+import { type Checkpoint, snapshotFor } from "./checkpoint.ts";
 import { Crew, listenerFailed, sumCounts } from "./crew.ts";
 import { DEFAULT_MEMORY_LIMIT, laneSettings } from "./lane-settings.ts";
 import type { StartOptions } from "./options.ts";
 import type { Launcher } from "./protocol.ts";
 import type { Pause, Profile, Stats } from "./result.ts";
-import type { Snapshot } from "./snapshot.ts";
 import type { Staffing } from "./staffing.ts";
 
 const PROGRESS_MILLISECONDS = 200;
@@ -43,9 +43,12 @@ export class Run {
     this.crew = this.hire(this.launcher);
   }
 
-  /** Runs every `init`, or loads a snapshot in their place. */
-  async begin(snapshot: Snapshot | undefined): Promise<void> {
+  /** Runs every `init`, or loads a checkpoint in their place. */
+  async begin(checkpoint: Checkpoint | undefined): Promise<void> {
     await this.crew.ready;
+    const snapshot = checkpoint && snapshotFor(this.plan, checkpoint);
+    this.now = checkpoint?.position.now ?? 0;
+    this.lastCommitted = checkpoint?.position.lastCommitted;
     await this.timed(() => (snapshot === undefined ? this.crew.init() : this.crew.load(snapshot)));
   }
 

@@ -2,8 +2,9 @@ import { connectToParent } from "#platform";
 import { TidewarpError } from "../model/errors.ts";
 import { type AnyModel, isModel, outlineOf, requireModel } from "../model/model.ts";
 import { realm } from "../model/realm.ts";
+import { type JobCommand, JobQueue } from "./job.ts";
 import { Lane } from "./lane.ts";
-import type { Command } from "./protocol.ts";
+import type { Command, LaneMessage } from "./protocol.ts";
 import { type FindModel, packMessage, workerFailed } from "./wire.ts";
 
 /**
@@ -57,13 +58,14 @@ function serveFound(find: (wanted: FindModel) => Promise<AnyModel>): void {
     if (outlineOf(model) === wanted.outline) return model;
     throw new TidewarpError("InvalidModel", "A thread has another model than its caller: their events or kinds differ");
   };
-  const lane = new Lane(
-    () => (found ??= find(wanted).then(check)),
-    (message) => post(packMessage(message)),
-  );
+  const model = (): Promise<AnyModel> => (found ??= find(wanted).then(check));
+  const answer = (message: LaneMessage): void => post(packMessage(message));
+  const lane = new Lane(model, answer);
+  const jobs = new JobQueue(model);
   const post = connectToParent((message) => {
-    const command = message as Command | FindModel;
+    const command = message as Command | FindModel | JobCommand;
     if (command.op === "find") wanted = command;
+    else if (command.op === "job") jobs.answer(command, answer);
     else lane.receive(command);
   });
 }

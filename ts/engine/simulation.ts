@@ -1,15 +1,15 @@
 import type { PayloadArgument } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { type AnyModel, type EventsOf, requireModel, type StatesOf } from "../model/model.ts";
-import { resolveParams } from "../model/params.ts";
 import { Plan } from "../model/plan.ts";
 import { realm } from "../model/realm.ts";
-import { decodeCheckpoint, encodeCheckpoint, snapshotFor } from "./checkpoint.ts";
+import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint.ts";
 import { Injections } from "./injections.ts";
 import { checkOptions, type SimulateOptions, type StartOptions } from "./options.ts";
 import { makeResult, type Pause, type Result } from "./result.ts";
 import { Run } from "./run.ts";
 import { staff, type Staffing } from "./staffing.ts";
+import { startingParams } from "./starting-params.ts";
 
 type EventType<M> = keyof EventsOf<M> & string;
 type KindName<M> = keyof StatesOf<M> & string;
@@ -21,7 +21,7 @@ export class Simulation<M = AnyModel> {
   private runsUnderWay = 0;
   private ended: { error: unknown; closed: Promise<void> } | undefined;
   private readonly abort = (): void => {
-    void this.end(new TidewarpError("Aborted", "The simulation was aborted", { cause: this.options.signal!.reason }));
+    void this.end(abortedBy(this.options.signal!));
   };
 
   private constructor(
@@ -42,16 +42,11 @@ export class Simulation<M = AnyModel> {
     checkOptions(given, ["until"]);
     const checkpoint = given.from && decodeCheckpoint(given.from);
     const position = checkpoint?.position;
-    // Parameters that the model has gained since the checkpoint take their defaults.
-    const saved = Object.entries(position?.params ?? {}).filter(([name]) => Object.hasOwn(model.params, name));
-    const plan = new Plan(model, resolveParams({ ...model.params, ...Object.fromEntries(saved) }, given.params));
-    const snapshot = checkpoint && snapshotFor(plan, checkpoint);
+    const plan = new Plan(model, startingParams(model, checkpoint, given.params));
     const options = { ...given, from: undefined, seed: given.seed ?? position?.seed ?? 0 } as StartOptions;
     const run = new Run(plan, options, staffing(plan, options));
-    run.now = position?.now ?? 0;
-    run.lastCommitted = position?.lastCommitted;
     const simulation = new Simulation<M>(plan, options, run, new Injections(plan, position?.injectionCounts));
-    const begun = run.begin(snapshot);
+    const begun = run.begin(checkpoint);
     options.signal?.addEventListener("abort", simulation.abort);
     if (options.signal?.aborted) simulation.abort();
     await simulation.endOnFailure(begun);
@@ -148,12 +143,8 @@ export class Simulation<M = AnyModel> {
     };
     this.runsUnderWay++;
     return this.inTurn(() => {
-      if (typeof time === "number" && time >= this.now) return this.endOnFailure(advance());
-      throw new TidewarpError(
-        "InvalidArgument",
-        `A run must end at a time from now (${this.now}) on, not ${show(time)}`,
-        { value: time },
-      );
+      checkEndTime(time, this.now);
+      return this.endOnFailure(advance());
     }).finally(() => {
       if (--this.runsUnderWay === 0) this.run.forgetPause();
     });
@@ -198,6 +189,16 @@ export class Simulation<M = AnyModel> {
 }
 
 function ignore(): void {}
+
+export function abortedBy(signal: AbortSignal): TidewarpError {
+  return new TidewarpError("Aborted", "The simulation was aborted", { cause: signal.reason });
+}
+
+export function checkEndTime(time: number, now: number): void {
+  if (typeof time === "number" && time >= now) return;
+  const message = `A run must end at a time from now (${now}) on, not ${show(time)}`;
+  throw new TidewarpError("InvalidArgument", message, { value: time });
+}
 
 /** A thread that imports a model's module must not start the simulation again. */
 export function refuseWhileImporting(): void {

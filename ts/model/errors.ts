@@ -28,6 +28,9 @@ export interface ErrorDetails {
   value?: unknown;
   /** Where the offending value or the first difference lies, such as `state.queue[2]`. */
   path?: string;
+  /** Under `replicate`: the run that failed. */
+  scenario?: string;
+  seed?: number | string;
   cause?: unknown;
 }
 
@@ -47,6 +50,8 @@ export class TidewarpError extends Error implements ErrorDetails {
   declare readonly type?: string;
   declare readonly value?: unknown;
   declare readonly path?: string;
+  declare readonly scenario?: string;
+  declare readonly seed?: number | string;
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message);

@@ -1,0 +1,4 @@
+import { serve } from "tidewarp";
+import { walk } from "./replicated.js";
+
+serve(walk);
