@@ -31,9 +31,11 @@ class Tally {
   add(key: usize, flags: u32): void {
     this.reports++;
     this.flags |= flags & Marker.Pause;
-    if (!before(key, this.least)) return;
+    if (before(this.least, key)) return;
+    // The sender of a halting event may report the same key. The tally must not depend on which report comes first.
+    if (before(key, this.least)) this.flags &= ~Marker.Halt;
     copyKey(this.least, key);
-    this.flags = (this.flags & ~Marker.Halt) | (flags & Marker.Halt);
+    this.flags |= flags & Marker.Halt;
   }
 }
 
