@@ -2,6 +2,9 @@ import { simulate } from "tidewarp";
 import { simulateSequentially } from "tidewarp/testing";
 import { expect } from "vitest";
 import { firstDifference } from "../model/difference.ts";
+import { observe } from "./observe.ts";
+
+export { observe };
 
 export const dealt = ({ id }, workers) => id % workers;
 
@@ -21,20 +24,6 @@ export const someModes = [
   { workers: 2, cancellation: "aggressive", placement: dealt },
   { workers: 5, cancellation: "lazy" },
 ];
-
-/** All that a user can see of a run that does not depend on its mode, and its stats. */
-export async function observe(engine, model, options) {
-  const outputs = [];
-  try {
-    const result = await engine(model, { ...options, onOutput: (...row) => void outputs.push(row) });
-    const states = model.kinds.map(({ name }) => result.states(name));
-    const committed = result.committed ?? result.stats.committed;
-    return { seen: { outputs, reason: result.reason, now: result.now, committed, states }, stats: result.stats };
-  } catch (error) {
-    const { code, message, process, time, type, path } = error;
-    return { seen: { outputs, error: { code, message, process, time, type, path } }, error };
-  }
-}
 
 /** Checks that every one of `modes` gives the sequential engine's result bit for bit. Returns it, with their stats. */
 export async function expectSequentialResult(model, options, modes = someModes) {

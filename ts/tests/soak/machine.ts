@@ -1,0 +1,178 @@
+// A simulated machine: real lanes, partitions and kernels on one thread, which take steps in an order that dice choose.
+import { Counter, HeaderAt, Step } from "../../../assembly/layout.ts";
+import type { Launcher } from "../../engine/protocol.ts";
+import { closeMemory, Lane, openMemory } from "./built.ts";
+import type { Dice } from "./dice.ts";
+import { Calendar, delayedLinks, placeBatch, takeBatch } from "./links.ts";
+import { type Marks, Referee } from "./referee.ts";
+import type { Leg } from "./scenario.ts";
+
+/** After this many steps without a commit or a rise of GVT, the run counts as stuck. */
+const PATIENCE_STEPS = 200_000;
+/** This much of a memory is filled with rubbish, so that nothing can rely on what an earlier run left there. */
+const RUBBISH_BYTES = 2 ** 20;
+
+/** A lane that stops after every batch, until it is woken. */
+class SteppedLane extends Lane {
+  wake: (() => void) | undefined;
+  running = false;
+  /** Commands and messages on their way to and from it. */
+  readonly mail: (() => void)[] = [];
+  speed = 1;
+  onBatch: () => number;
+
+  get own() {
+    return this.partition;
+  }
+
+  protected override runBatch(): number {
+    const step = this.onBatch();
+    this.running = step !== Step.Paused;
+    return step;
+  }
+
+  protected override pace(): boolean {
+    return true;
+  }
+
+  protected override giveWay(): Promise<void> {
+    return new Promise((resolve) => (this.wake = resolve));
+  }
+}
+
+export class Machine implements Launcher {
+  readonly threadCount: number;
+  readonly referee: Referee;
+  /** Called when the dice want a pause. */
+  interrupt = (): void => {};
+  private readonly calendar = new Calendar();
+  private lanes: SteppedLane[] = [];
+  private carry;
+  private fail: (error: unknown) => void;
+  private unanswered = 0;
+  private turning = false;
+
+  constructor(
+    private readonly model,
+    private readonly module: WebAssembly.Module,
+    private readonly leg: Leg,
+    private readonly dice: Dice,
+    marks: Marks,
+  ) {
+    this.threadCount = leg.options.workers;
+    this.referee = new Referee(marks);
+    this.carry = delayedLinks(leg.link, this.calendar, dice, marks, (batch) => {
+      const { kernel, plan } = this.lanes[batch.to].own;
+      placeBatch(kernel, batch, plan.eventWords);
+    });
+  }
+
+  async launch(given, spec, hear) {
+    const { hosts } = this.leg;
+    const settings = { ...given, ...this.leg.settings, tracing: true };
+    const memories = [...new Set(hosts)].map(() => this.spoil(openMemory(spec)));
+    this.fail = (error) => hear(0, { kind: "failure", error });
+    const send = (thread, command) => {
+      if (command.op !== "pause" && command.op !== "delivered") this.unanswered++;
+      if (command.op === "run" && thread === 0) this.referee.restart();
+      this.lanes[thread]?.mail.push(() => this.lanes[thread].receive(command));
+      void this.turn();
+    };
+    this.lanes = hosts.map((_, thread) => {
+      const post = (message) =>
+        lane.mail.push(() => {
+          if (message.kind === "reply") this.unanswered--;
+          if (message.kind === "reply" && lane.own.onNotice === undefined) this.referee.watch(lane.own);
+          hear(thread, message);
+        });
+      const lane = new SteppedLane(() => this.model, post);
+      lane.onBatch = () => this.runBatch(thread);
+      return lane;
+    });
+    hosts.forEach((host, thread) =>
+      send(thread, { op: "open", thread, settings, module: this.module, memory: memories[host], spins: 0 }),
+    );
+    const close = async () => {
+      for (const lane of this.lanes.splice(0)) lane.close();
+      this.unanswered = 0;
+      memories.forEach(closeMemory);
+    };
+    return { send, hold() {}, close };
+  }
+
+  /** Call at a pause. */
+  audit(): void {
+    this.referee.audit(this.lanes.map((lane) => lane.own));
+  }
+
+  /** Takes steps while a request is unanswered. Only microtasks run between them, so a seed fixes the whole order. */
+  private async turn(): Promise<void> {
+    if (this.turning) return;
+    this.turning = true;
+    await undefined;
+    try {
+      for (let progress = -1, deadline = 0; this.unanswered > 0;) {
+        if (progress !== this.referee.progress) deadline = this.calendar.now + PATIENCE_STEPS;
+        progress = this.referee.progress;
+        if (this.calendar.now > deadline) this.referee.violation ??= `The run is stuck: ${this.describe()}`;
+        if (this.referee.violation !== undefined) throw new Error(this.referee.violation);
+        if (!this.step()) await undefined;
+      }
+    } catch (error) {
+      this.fail(error);
+    }
+    this.turning = false;
+  }
+
+  /** Returns false if it has left work to microtasks. */
+  private step(): boolean {
+    const { dice, lanes, leg } = this;
+    this.calendar.tick();
+    if (dice.chance(leg.drift)) for (const lane of lanes) lane.speed = dice.pick(0.05, 0.3, 1, 1);
+    if (dice.chance(leg.interruptions)) this.interrupt();
+    const thread = dice.below(lanes.length);
+    const lane = lanes[thread];
+    if (!dice.chance(lane.speed)) return true;
+    const { wake } = lane;
+    if (lane.mail.length > 0 && (wake === undefined || dice.chance(0.5))) lane.mail.shift()!();
+    else if (wake !== undefined && lane.running && dice.chance(0.8)) {
+      // Most batches run without the lane's work between them, as they do within a slice.
+      this.runBatch(thread);
+      lane.own.tend();
+      return true;
+    } else {
+      lane.wake = undefined;
+      wake?.();
+    }
+    return false;
+  }
+
+  private runBatch(thread: number): number {
+    const { hosts, burst } = this.leg;
+    const partition = this.lanes[thread].own;
+    const step = partition.run(1 + this.dice.below(burst));
+    this.referee.afterStep(thread, partition);
+    for (let to = 0; to < hosts.length; to++) {
+      const batch = hosts[to] !== hosts[thread] && takeBatch(partition.kernel, thread, to, partition.plan.eventWords);
+      if (batch) this.carry(batch);
+    }
+    return step;
+  }
+
+  private describe(): string {
+    const states = this.lanes.map(({ own, running, wake }) => ({
+      gvt: own.gvt(),
+      rounds: own.count(Counter.GvtRounds),
+      undone: own.count(Counter.RolledBack),
+      uncommitted: own.count(Counter.Uncommitted),
+      doing: !running ? "paused" : wake === undefined ? "waiting for outputs to be delivered" : "running",
+    }));
+    return states.map((state) => `\n${JSON.stringify(state)}`).join("");
+  }
+
+  private spoil(memory: WebAssembly.Memory): WebAssembly.Memory {
+    const top = 1024 * new Uint32Array(memory.buffer)[HeaderAt.TopKibibytes / 4];
+    new Uint8Array(memory.buffer).fill(this.dice.below(256), top, top + RUBBISH_BYTES);
+    return memory;
+  }
+}

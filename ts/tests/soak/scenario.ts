@@ -1,0 +1,77 @@
+// What a seed decides before its trial begins.
+import { drawParams, kinds } from "../models/scramble.js";
+import { Dice } from "./dice.ts";
+
+export type Scenario = ReturnType<typeof drawScenario>;
+export type Leg = ReturnType<typeof drawLeg>;
+
+/** One seed in this many runs long enough for the queue to change its buckets and sweep itself. */
+const LONG_EVERY = 100;
+
+export function drawScenario(seed: number) {
+  const dice = new Dice(`scenario ${seed}`);
+  const long = seed % LONG_EVERY === LONG_EVERY - 1;
+  const counts: Record<string, number> = {};
+  const processCount = dice.pick(1, 2, 3, 4, 4, 6, 6, 9, long ? 40 : 12);
+  const chosenKinds = Array.from({ length: dice.pick(1, 2, 6) }, () => dice.pick(...kinds));
+  for (let i = 0; i < processCount; i++) {
+    const kind = dice.pick(...chosenKinds);
+    counts[kind] = (counts[kind] ?? 0) + 1;
+  }
+  const params = {
+    ...drawParams(dice.next),
+    counts,
+    events: dice.pick(1, 1, 2, 4),
+    ballast: dice.pick(1, 8, 8, 300),
+    stops: dice.pick(0, 0, 0, 0.01, 0.1),
+    throws: dice.pick(0, 0, 0, long ? 0 : 0.01),
+    deaths: dice.pick(0, 0, 0, long ? 0 : 0.1),
+    gaps: dice.pick(0, 0, 0, 0.02),
+    stillbirths: dice.chance(0.02) ? 0.3 : 0,
+  };
+  const eventsPerTime = (processCount * params.events * (1 + 5 * params.fan)) / (1 - params.zero);
+  const span = 0.5 + params.step + (long ? 4000 : dice.pick(30, 80, 160)) / eventsPerTime;
+  // Whole times fall on events when delays are whole.
+  const pauses = Array.from({ length: dice.pick(0, 0, 1, 3) }, () => dice.pick(Math.floor, Number)(dice.next() * span));
+  return {
+    seed,
+    params,
+    until: params.deaths > 0 && params.timers < 0.5 && dice.chance(0.5) ? Infinity : span,
+    pauses: pauses.sort((a, b) => a - b),
+    /** Whether the run goes on after `ctx.stop()`. */
+    resumes: dice.chance(0.5),
+    /** The run moves from each of these to the next through a checkpoint, at a pause. */
+    legs: Array.from({ length: pauses.length > 0 ? dice.pick(1, 1, 2) : 1 }, () => drawLeg(dice, processCount)),
+  };
+}
+
+function drawLeg(dice: Dice, processCount: number) {
+  const workers = dice.pick(2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8);
+  const link = dice.pick("shared", "delayed", "network");
+  const hostCount = link === "shared" ? 1 : dice.pick(2, workers);
+  return {
+    options: {
+      workers,
+      cancellation: dice.pick("aggressive", "lazy"),
+      window: dice.pick(undefined, undefined, undefined, Infinity, Infinity, 1, dice.pick(0, 0.3)),
+      checkPurity: dice.chance(0.9) ? false : dice.pick<boolean | string>(true, "sample"),
+    },
+    /** The thread of each process, or undefined for the default placement. */
+    owners: dice.chance(0.3) ? undefined : Array.from({ length: processCount }, () => dice.below(workers)),
+    /** Threads of one host share a memory. */
+    hosts: Array.from({ length: workers }, (_, thread) => thread % hostCount),
+    link: { kind: link, delaySteps: dice.pick(1, 4, 16) * workers, loss: dice.pick(0.02, 0.1, 0.3) },
+    settings: {
+      historySlots: dice.pick(2, 8, 8, 32, 32, 256),
+      segmentBytes: dice.pick(256, 256, 1024, 8192),
+      speculationBytes: dice.pick(0, 2000, 2 ** 20, 2 ** 20, 2 ** 20),
+      outputCreditBytes: dice.pick(0, 1000, 2 ** 20),
+      firstPosition: dice.pick(0, 2 ** 31, 2 ** 32, 2 ** 32) - dice.below(dice.pick(8, 64, 256)),
+    },
+    /** The most events that a thread runs in one step. */
+    burst: dice.pick(1, 4, 16, 64),
+    /** The chances, at each step, that the threads change their speeds, and that the caller asks for a pause. */
+    drift: dice.pick(0, 0.01, 0.1),
+    interruptions: dice.pick(0, 0, 0, 0.01),
+  };
+}

@@ -1,0 +1,103 @@
+// One seed: runs its scenario on the engine, and on the sequential engine, and compares all that a user can see.
+import { start } from "tidewarp";
+import { simulateSequentially } from "tidewarp/testing";
+import { describeDifference, firstDifference } from "../../model/difference.ts";
+import { scramble } from "../models/scramble.js";
+import { observe } from "../observe.ts";
+import { kernelModuleNow, Simulation } from "./built.ts";
+import { Dice } from "./dice.ts";
+import { Machine } from "./machine.ts";
+import { mark, type Marks } from "./referee.ts";
+import { drawScenario, type Leg, type Scenario } from "./scenario.ts";
+
+/** Starts one leg of a scenario. `audit` checks a paused simulation from the inside. */
+type Starter = (leg: Leg, options: object) => Promise<{ simulation; audit?(): void }>;
+
+/** Runs a seed on the simulated machine. Resolves to what went wrong, if anything. */
+export async function simulatedTrial(seed: number, marks: Marks = {}, module = kernelModuleNow()) {
+  const dice = new Dice(`machine ${seed}`);
+  const machines: Machine[] = [];
+  // How often a state is copied, and which events are checked, depend on the clock.
+  let milliseconds = 0;
+  const tick = dice.pick(0.0001, 0.01, 1);
+  performance.now = () => (milliseconds += tick * dice.next());
+  try {
+    const difference = await compare(drawScenario(seed), marks, async (leg, options) => {
+      const machine = new Machine(scramble, module, leg, dice, marks);
+      machines.push(machine);
+      mark(marks, leg.link.kind);
+      const simulation = await Simulation.open(scramble, options, () => ({ first: machine }));
+      machine.interrupt = () => simulation.pause();
+      return { simulation, audit: () => machine.audit() };
+    });
+    return machines.map(({ referee }) => referee.violation).find(Boolean) ?? difference;
+  } finally {
+    Reflect.deleteProperty(performance, "now");
+  }
+}
+
+/** Runs a seed on real threads, for longer, since starting them is the cost. The system picks the interleaving. */
+export function threadedTrial(seed: number, marks: Marks = {}) {
+  const scenario = drawScenario(seed);
+  return compare({ ...scenario, until: 10 * scenario.until }, marks, async (_leg, options) => ({
+    simulation: await start(scramble, options),
+  }));
+}
+
+async function compare(scenario: Scenario, marks: Marks, starter: Starter): Promise<string | undefined> {
+  const { seed, until, params, resumes } = scenario;
+  const expected = await observe(simulateSequentially, scramble, {
+    seed,
+    until,
+    params: resumes ? { ...params, stops: 0 } : params,
+  });
+  // Without an end, the clock stays at the last event or the last pause.
+  if (expected.seen.reason === "empty") expected.seen.now = Math.max(expected.seen.now, ...scenario.pauses);
+  const actual = await observe((_, { onOutput }) => play(scenario, marks, starter, onOutput), scramble, {});
+  mark(marks, expected.error?.code ?? expected.seen.reason);
+  mark(marks, "events", expected.seen.committed ?? 0);
+  const difference = firstDifference(expected.seen, actual.seen, "run");
+  if (difference === undefined) return undefined;
+  if (actual.error !== undefined && actual.error.message !== expected.error?.message)
+    return `The run failed: ${(actual.error.cause ?? actual.error).stack}`;
+  return `The result is not the sequential one: ${describeDifference(difference)}`;
+}
+
+async function play(scenario: Scenario, marks: Marks, starter: Starter, onOutput) {
+  const { seed, params, resumes } = scenario;
+  const legs = [...scenario.legs];
+  const begin = (origin: object) => {
+    const leg = legs.shift()!;
+    return starter(leg, {
+      ...leg.options,
+      ...origin,
+      onOutput,
+      placement: leg.owners && (({ id }) => leg.owners![id]),
+    });
+  };
+  let { simulation, audit } = await begin({ seed, params });
+  let committed = 0;
+  try {
+    for (const [index, time] of [...scenario.pauses, scenario.until].entries()) {
+      let result = await simulation.runUntil(time);
+      while (result.reason === "paused" || (result.reason === "stopped" && resumes)) {
+        mark(marks, `resumed after ${result.reason}`);
+        result = await simulation.runUntil(time);
+      }
+      if (result.reason === "stopped" || index === scenario.pauses.length) {
+        audit?.();
+        mark(marks, "rolledBack", result.stats.rolledBack);
+        return { ...result, committed: committed + result.stats.committed };
+      }
+      if (legs.length === 0) continue;
+      const from = await simulation.checkpoint();
+      audit?.();
+      await simulation.close();
+      committed += result.stats.committed;
+      mark(marks, "checkpoint");
+      ({ simulation, audit } = await begin({ from }));
+    }
+  } finally {
+    await simulation.close();
+  }
+}
