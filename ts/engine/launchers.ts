@@ -60,7 +60,8 @@ export function workerThreads(model: AnyModel, threadCount: number, spawn: (() =
       const spins = threadCount > availableCores() ? 0 : Math.ceil(SPINS / (threadCount - 1 || 1));
       const threads: Thread[] = [];
       const close = async (idle: boolean): Promise<void> => {
-        const ended = await Promise.all(threads.map((thread) => thread.end(idle)));
+        const hasEffects = model.kinds.some((kind) => kind.commit !== undefined);
+        const ended = await Promise.all(threads.map((thread) => thread.end(idle, hasEffects)));
         if (ended.every(Boolean)) closeMemory(memory);
       };
       try {

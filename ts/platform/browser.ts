@@ -1,6 +1,6 @@
 // What the engine needs from a browser, in an application that a bundler has built.
 import { TidewarpError } from "../model/errors.ts";
-import { BUNDLED, type Thread } from "./thread.ts";
+import { BUNDLED, GRACE_MILLISECONDS, type Thread } from "./thread.ts";
 
 export type { Thread };
 
@@ -61,8 +61,9 @@ export function startThread(
   return {
     post: (message) => (waiting === undefined ? worker.postMessage(message) : void waiting.push(message)),
     hold() {},
-    async end(idle) {
-      worker.terminate();
+    async end(idle, hasEffects) {
+      if (idle && hasEffects) setTimeout(() => worker.terminate(), GRACE_MILLISECONDS);
+      else worker.terminate();
       // A browser does not tell when a busy worker has stopped.
       return idle;
     },

@@ -3,12 +3,9 @@ import { availableParallelism } from "node:os";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { parentPort, Worker } from "node:worker_threads";
 import { messageOf, TidewarpError } from "../model/errors.ts";
-import { BUNDLED, type Thread } from "./thread.ts";
+import { BUNDLED, GRACE_MILLISECONDS, type Thread } from "./thread.ts";
 
 export type { Thread };
-
-/** How long an idle thread may take to finish what its model began, such as writing to a file. */
-const GRACE_MILLISECONDS = 2000;
 
 export function availableCores(): number {
   return availableParallelism();
