@@ -24,6 +24,8 @@ export interface Position {
   now: number;
   lastCommitted: EventKey | undefined;
   injectionCounts: Map<number, number>;
+  /** Present only if `checkpoint` was given one. */
+  note?: unknown;
 }
 
 interface TableHeader {

@@ -29,6 +29,8 @@ export class Simulation<M = AnyModel> {
     private readonly options: StartOptions,
     private readonly run: Run,
     private readonly injections: Injections,
+    /** What was passed to `checkpoint`, if the simulation started from one. */
+    readonly note: unknown,
   ) {}
 
   /** `start`, on the threads that `staffing` chooses. */
@@ -45,7 +47,8 @@ export class Simulation<M = AnyModel> {
     const plan = new Plan(model, startingParams(model, checkpoint, given.params));
     const options = { ...given, from: undefined, seed: given.seed ?? position?.seed ?? 0 } as StartOptions;
     const run = new Run(plan, options, staffing(plan, options));
-    const simulation = new Simulation<M>(plan, options, run, new Injections(plan, position?.injectionCounts));
+    const injections = new Injections(plan, position?.injectionCounts);
+    const simulation = new Simulation<M>(plan, options, run, injections, position?.note);
     const begun = run.begin(checkpoint);
     options.signal?.addEventListener("abort", simulation.abort);
     if (options.signal?.aborted) simulation.abort();
@@ -109,8 +112,11 @@ export class Simulation<M = AnyModel> {
     return { kind: name as KindName<M>, index: id - first };
   }
 
-  /** The whole simulation as bytes, for `start(model, { from })` on any number of threads. */
-  checkpoint(): Promise<Uint8Array> {
+  /**
+   * The whole simulation as bytes, for `start(model, { from })` on any number of threads. `note` is plain data of the
+   * program's own, such as how many outputs it has written, and comes back as the resumed simulation's `note`.
+   */
+  checkpoint(note?: unknown): Promise<Uint8Array> {
     return this.inTurn(async () => {
       const snapshot = await this.endOnFailure(this.loadInjections().then(() => this.run.crew.save(true)));
       const { now, lastCommitted } = this.run;
@@ -120,6 +126,7 @@ export class Simulation<M = AnyModel> {
         now,
         lastCommitted,
         injectionCounts: this.injections.counts,
+        ...(note !== undefined && { note }),
       };
       return encodeCheckpoint(this.plan, position, snapshot);
     });
