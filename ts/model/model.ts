@@ -53,7 +53,7 @@ export interface AnyModel {
   readonly kinds: readonly KindDefinition[];
 }
 
-type TypesOf<M> = M extends { readonly [types]?: infer T }
+type TypesOf<M> = M extends { readonly kinds: unknown; readonly [types]?: infer T }
   ? unknown extends T
     ? { params: Record<string, unknown>; events: EventSpecs; output: unknown; states: Record<string, unknown> }
     : T

@@ -1,5 +1,5 @@
 // Compiled by types.test.ts and never run. Each `@ts-expect-error` marks a line that must not compile.
-import { type ContextOf, defineModel, simulate, start, value } from "tidewarp";
+import { type AnyModel, type ContextOf, defineModel, simulate, start, value } from "tidewarp";
 
 function expectType<T>(_value: T): void {}
 
@@ -102,3 +102,6 @@ const simulation = await start(model);
 simulation.broadcast("airport", 1, "tick");
 // @ts-expect-error -- the payload is missing
 simulation.inject(0, 1, "land");
+
+const untyped: AnyModel = model;
+expectType<unknown[]>((await simulate(untyped)).states("airport"));
