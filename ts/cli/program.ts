@@ -1,0 +1,14 @@
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { addPhold } from "./phold.ts";
+import { addRun } from "./run.ts";
+
+const { version } = createRequire(import.meta.url)("tidewarp/package.json") as { version: string };
+
+export const program = new Command("tidewarp")
+  .description("Parallel discrete-event simulation")
+  .version(version)
+  .exitOverride();
+
+addRun(program);
+addPhold(program);
