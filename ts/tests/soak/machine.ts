@@ -1,16 +1,15 @@
 // A simulated machine: real lanes, partitions and kernels on one thread, which take steps in an order that dice choose.
-import { Counter, HeaderAt, Step } from "../../../assembly/layout.ts";
+import { Counter, Step } from "../../../assembly/layout.ts";
 import type { Launcher } from "../../engine/protocol.ts";
-import { closeMemory, Lane, openMemory } from "./built.ts";
+import { Lane } from "./built.ts";
+import { Calendar } from "./calendar.ts";
 import type { Dice } from "./dice.ts";
-import { Calendar, delayedLinks, placeBatch, takeBatch } from "./links.ts";
+import { Hosts } from "./hosts.ts";
 import { type Marks, Referee } from "./referee.ts";
 import type { Leg } from "./scenario.ts";
 
 /** After this many steps without a commit or a rise of GVT, the run counts as stuck. */
 const PATIENCE_STEPS = 200_000;
-/** This much of a memory is filled with rubbish, so that nothing can rely on what an earlier run left there. */
-const RUBBISH_BYTES = 2 ** 20;
 
 /** A lane that stops after every batch, until it is woken. */
 class SteppedLane extends Lane {
@@ -47,7 +46,7 @@ export class Machine implements Launcher {
   interrupt = (): void => {};
   private readonly calendar = new Calendar();
   private lanes: SteppedLane[] = [];
-  private carry;
+  private hosts: Hosts;
   private fail: (error: unknown) => void;
   private unanswered = 0;
   private turning = false;
@@ -57,20 +56,16 @@ export class Machine implements Launcher {
     private readonly module: WebAssembly.Module,
     private readonly leg: Leg,
     private readonly dice: Dice,
-    marks: Marks,
+    private readonly marks: Marks,
   ) {
     this.threadCount = leg.options.workers;
     this.referee = new Referee(marks);
-    this.carry = delayedLinks(leg.link, this.calendar, dice, marks, (batch) => {
-      const { kernel, plan } = this.lanes[batch.to].own;
-      placeBatch(kernel, batch, plan.eventWords);
-    });
   }
 
   async launch(given, spec, hear) {
-    const { hosts } = this.leg;
-    const settings = { ...given, ...this.leg.settings, tracing: true };
-    const memories = [...new Set(hosts)].map(() => this.spoil(openMemory(spec)));
+    const { leg, module, calendar, dice, marks } = this;
+    const settings = { ...given, ...leg.settings, tracing: true };
+    this.hosts = new Hosts(leg.hostCount, module, settings, spec, { link: leg.link, calendar, dice, marks });
     this.fail = (error) => hear(0, { kind: "failure", error });
     const send = (thread, command) => {
       if (command.op !== "pause" && command.op !== "delivered") this.unanswered++;
@@ -78,7 +73,7 @@ export class Machine implements Launcher {
       this.lanes[thread]?.mail.push(() => this.lanes[thread].receive(command));
       void this.turn();
     };
-    this.lanes = hosts.map((_, thread) => {
+    this.lanes = Array.from({ length: this.threadCount }, (_, thread) => {
       const post = (message) =>
         lane.mail.push(() => {
           if (message.kind === "reply") this.unanswered--;
@@ -89,13 +84,13 @@ export class Machine implements Launcher {
       lane.onBatch = () => this.runBatch(thread);
       return lane;
     });
-    hosts.forEach((host, thread) =>
-      send(thread, { op: "open", thread, settings, module: this.module, memory: memories[host], spins: 0 }),
+    this.lanes.forEach((_, thread) =>
+      send(thread, { op: "open", thread, settings, module, memory: this.hosts.memoryOf(thread), spins: 0 }),
     );
     const close = async () => {
       for (const lane of this.lanes.splice(0)) lane.close();
       this.unanswered = 0;
-      memories.forEach(closeMemory);
+      this.hosts.close();
     };
     return { send, hold() {}, close };
   }
@@ -133,9 +128,10 @@ export class Machine implements Launcher {
     const thread = dice.below(lanes.length);
     const lane = lanes[thread];
     if (!dice.chance(lane.speed)) return true;
+    if (dice.chance(0.7)) this.hosts.relay(thread);
     const { wake } = lane;
     if (lane.mail.length > 0 && (wake === undefined || dice.chance(0.5))) lane.mail.shift()!();
-    else if (wake !== undefined && lane.running && dice.chance(0.8)) {
+    else if (wake !== undefined && lane.running && dice.chance(0.9)) {
       // Most batches run without the lane's work between them, as they do within a slice.
       this.runBatch(thread);
       lane.own.tend();
@@ -148,14 +144,9 @@ export class Machine implements Launcher {
   }
 
   private runBatch(thread: number): number {
-    const { hosts, burst } = this.leg;
     const partition = this.lanes[thread].own;
-    const step = partition.run(1 + this.dice.below(burst));
+    const step = partition.run(1 + this.dice.below(this.leg.burst));
     this.referee.afterStep(thread, partition);
-    for (let to = 0; to < hosts.length; to++) {
-      const batch = hosts[to] !== hosts[thread] && takeBatch(partition.kernel, thread, to, partition.plan.eventWords);
-      if (batch) this.carry(batch);
-    }
     return step;
   }
 
@@ -168,11 +159,5 @@ export class Machine implements Launcher {
       doing: !running ? "paused" : wake === undefined ? "waiting for outputs to be delivered" : "running",
     }));
     return states.map((state) => `\n${JSON.stringify(state)}`).join("");
-  }
-
-  private spoil(memory: WebAssembly.Memory): WebAssembly.Memory {
-    const top = 1024 * new Uint32Array(memory.buffer)[HeaderAt.TopKibibytes / 4];
-    new Uint8Array(memory.buffer).fill(this.dice.below(256), top, top + RUBBISH_BYTES);
-    return memory;
   }
 }

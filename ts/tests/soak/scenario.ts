@@ -47,8 +47,7 @@ export function drawScenario(seed: number) {
 
 function drawLeg(dice: Dice, processCount: number) {
   const workers = dice.pick(2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8);
-  const link = dice.pick("shared", "delayed", "network");
-  const hostCount = link === "shared" ? 1 : dice.pick(2, workers);
+  const link = dice.pick("shared", "shared", "delayed", "network");
   return {
     options: {
       workers,
@@ -59,8 +58,14 @@ function drawLeg(dice: Dice, processCount: number) {
     /** The thread of each process, or undefined for the default placement. */
     owners: dice.chance(0.3) ? undefined : Array.from({ length: processCount }, () => dice.below(workers)),
     /** Threads of one host share a memory. */
-    hosts: Array.from({ length: workers }, (_, thread) => thread % hostCount),
-    link: { kind: link, delaySteps: dice.pick(1, 4, 16) * workers, loss: dice.pick(0.02, 0.1, 0.3) },
+    hostCount: link === "shared" ? 1 : dice.pick(2, 2, Math.min(workers, 3), Math.min(workers, 5)),
+    link: {
+      kind: link,
+      delaySteps: dice.pick(1, 2, 8) * workers,
+      loss: dice.pick(0.02, 0.1, 0.25),
+      batchBytes: dice.pick(256, 4096, 4096),
+      frameBytes: dice.pick(256, 4096, 4096),
+    },
     settings: {
       historySlots: dice.pick(2, 8, 8, 32, 32, 256),
       segmentBytes: dice.pick(256, 256, 1024, 8192),
