@@ -70,7 +70,17 @@ export const enum HeaderAt {
   Processes = 212,
   Owners = 216,
   Links = 220,
+  /** The id of the first record in the table of processes. It is 0 unless other memories share the run. */
+  FirstProcess = 224,
   End = 256,
+}
+
+/** Byte offsets in a thread's doorbell. */
+export const enum DoorbellAt {
+  /** How many more markers the thread waits for. */
+  Awaited = 0,
+  /** The word that it sleeps on. */
+  Asleep = 4,
 }
 
 /** What `next` returns in place of a history slot. */

@@ -20,7 +20,7 @@ export function setUpThread(thread: u32, trace: bool): void {
   eventBytes = load<u32>(HeaderAt.EventBytes);
   processBytes = load<u32>(HeaderAt.ProcessBytes);
   processShift = load<u32>(HeaderAt.ProcessShift);
-  processes = load<u32>(HeaderAt.Processes);
+  processes = load<u32>(HeaderAt.Processes) - (load<u32>(HeaderAt.FirstProcess) << processShift);
   owners = load<u32>(HeaderAt.Owners);
 }
 

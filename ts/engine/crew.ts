@@ -48,7 +48,7 @@ export class Crew {
     const { threadCount } = launcher;
     const { onOutput } = options;
     this.threadCount = threadCount;
-    this.owners = place(plan, threadCount, options.placement);
+    this.owners = place(plan, threadCount, options.placement ?? launcher.placement);
     if (onOutput !== undefined) {
       this.merge = new OutputMerge(
         threadCount,

@@ -8,7 +8,12 @@ export const DEFAULT_MEMORY_LIMIT = 2 ** 31;
 const HISTORY_SLOTS = 4096;
 
 /** Shares the memory limit out so that speculation and waiting outputs throttle well before it is reached. */
-export function laneSettings(plan: Plan, threadCount: number, options: StartOptions): LaneSettings {
+export function laneSettings(
+  plan: Plan,
+  threadCount: number,
+  options: StartOptions,
+  mostSlots = HISTORY_SLOTS,
+): LaneSettings {
   const { seed = 0, checkPurity = "sample", cancellation = "aggressive", memoryLimit = DEFAULT_MEMORY_LIMIT } = options;
   const share = memoryLimit / threadCount;
   return {
@@ -20,7 +25,7 @@ export function laneSettings(plan: Plan, threadCount: number, options: StartOpti
     lazy: cancellation === "lazy",
     tracing: false,
     window: options.window,
-    historySlots: Math.min(HISTORY_SLOTS, 2 ** Math.max(Math.floor(Math.log2(share / 4096)), 3)),
+    historySlots: Math.min(mostSlots, 2 ** Math.max(Math.floor(Math.log2(share / 4096)), 3)),
     segmentBytes: threadCount > 8 ? 1024 : 8192,
     speculationBytes: Math.min(share / 32, 2 ** 26),
     outputCreditBytes: Math.min(share / 16, 2 ** 22),

@@ -3,6 +3,7 @@
 import type { MemorySpec } from "../kernel/memory.ts";
 import type { EventKey } from "../model/order.ts";
 import type { Params } from "../model/params.ts";
+import type { StartOptions } from "./options.ts";
 import type { OutputBatch } from "./outbox.ts";
 import type { PartitionSettings } from "./partition.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -88,6 +89,9 @@ export interface Lanes {
 /** Starts lanes and sends each its `open`. `hear` gets all their messages, and a `failure` if one dies. */
 export interface Launcher {
   readonly threadCount: number;
+  /** In place of the defaults: the longest history, and the thread of each process. */
+  readonly historySlots?: number;
+  readonly placement?: StartOptions["placement"];
   launch(
     settings: LaneSettings,
     memory: MemorySpec,

@@ -113,7 +113,7 @@ export class Run {
   private hire(launcher: Launcher): Crew {
     const { plan, options } = this;
     const memoryLimit = options.memoryLimit ?? DEFAULT_MEMORY_LIMIT;
-    const crew = new Crew(plan, launcher, laneSettings(plan, launcher.threadCount, options), {
+    const crew = new Crew(plan, launcher, laneSettings(plan, launcher.threadCount, options, launcher.historySlots), {
       ...options,
       memoryLimit,
     });

@@ -139,12 +139,11 @@ export class Kernel {
     return this.whole;
   }
 
-  /** The word at which the state of process 0 starts, and the shift that gives the distance to another's. */
+  /** The word at which the state of process 0 starts or would start, and the shift that gives the distance to another's. */
   get stateTable(): { at: number; shift: number } {
-    return {
-      at: (this.header[HeaderAt.Processes / 4] + ProcessAt.State) / 4,
-      shift: this.header[HeaderAt.ProcessShift / 4] - 2,
-    };
+    const shift = this.header[HeaderAt.ProcessShift / 4] - 2;
+    const skipped = this.header[HeaderAt.FirstProcess / 4] << shift;
+    return { at: (this.header[HeaderAt.Processes / 4] + ProcessAt.State) / 4 - skipped, shift };
   }
 
   get threadCount(): number {

@@ -12,6 +12,8 @@ export interface MemorySpec {
   /** The thread of each process. */
   owners: Uint8Array;
   limitBytes: number;
+  /** The ids that need a record here, if other memories hold the rest. */
+  ids?: { first: number; end: number };
 }
 
 /**
@@ -27,12 +29,13 @@ export function openMemory({
   processBytes,
   owners,
   limitBytes,
+  ids = { first: 0, end: owners.length },
 }: MemorySpec): WebAssembly.Memory {
   const processShift = 32 - Math.clz32(processBytes - 1);
   const links = kibibytes(HeaderAt.End);
   const ownerTable = links + kibibytes(threadCount * (Size.Doorbell + threadCount * Size.Link));
   const processes = ownerTable + kibibytes(owners.length);
-  const top = processes + kibibytes(owners.length * 2 ** processShift);
+  const top = processes + kibibytes((ids.end - ids.first) * 2 ** processShift);
   if (top * 1024 > limitBytes) throw outOfMemory(limitBytes);
 
   const memory = takeSpare() ?? createMemory();
@@ -53,6 +56,7 @@ export function openMemory({
   header[HeaderAt.Processes / 4] = processes * 1024;
   header[HeaderAt.Owners / 4] = ownerTable * 1024;
   header[HeaderAt.Links / 4] = links * 1024;
+  header[HeaderAt.FirstProcess / 4] = ids.first;
   return memory;
 }
 

@@ -12,6 +12,7 @@ export type ErrorCode =
   | "AmbiguousInjection"
   | "MemoryLimitExceeded"
   | "WorkerFailed"
+  | "ClusterFailed"
   | "BadCheckpoint"
   | "Aborted"
   | "Closed";
