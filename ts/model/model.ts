@@ -21,6 +21,8 @@ export interface Model<
   States = Record<string, unknown>,
 > extends AnyModel {
   readonly [types]?: { params: Params; events: Events; output: Output; states: States };
+  /** The defaults. */
+  readonly params: Readonly<Params> & AnyModel["params"];
 
   /**
    * Returns a new model with one more kind of process. Ids run from 0 through the kinds in the order declared.
