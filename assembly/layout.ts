@@ -112,6 +112,8 @@ export const enum Notice {
   Held,
   Matched,
   Committed,
+  Started,
+  Sent,
 }
 
 /** A record in a link with this target is a GVT marker. Its key is its sender's report, and its route holds flags. */

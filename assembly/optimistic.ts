@@ -1,6 +1,6 @@
 // The event loop of one thread among several: Time Warp (Jefferson, 1985).
 import { begin, until } from "./alone";
-import { current } from "./desk";
+import { current, notice } from "./desk";
 import { annihilate, isDisarmed } from "./events/annihilation";
 import { drop, peek } from "./events/queue";
 import { areTwins, before, copyEvent, isAnti, targetOf, timeOf } from "./events/record";
@@ -9,7 +9,7 @@ import { collectFossils } from "./history/fossils";
 import { append, capacity, Entry, entryAt, Flag, head, keep, keptBytes, slotOf, tail } from "./history/log";
 import { rollBackFor, rollBackFrom } from "./history/rollback";
 import { trailHead, trailTail } from "./history/trail";
-import { Invariant, ProcessAt, Size, Step } from "./layout";
+import { Invariant, Notice, ProcessAt, Size, Step } from "./layout";
 import { reserve } from "./memory";
 import { Sending, takeSends } from "./sends";
 import { gvt } from "./sync/gvt";
@@ -67,6 +67,7 @@ export function nextOptimistic(sendCount: u32): i32 {
   drop(event);
   if (time <= timeOf(gvt)) check(!before(current, gvt), Invariant.NoEventBehindGvt);
   if (time <= load<f64>(process, ProcessAt.Clock)) rollBackFor(current);
+  notice(Notice.Started, current);
   open = append(current, process);
   begin(process, time);
   return slotOf(head - 1);

@@ -1,11 +1,11 @@
 // Completes the sends that a handler left on the desk, and gets them on their way.
-import { current } from "./desk";
+import { current, notice } from "./desk";
 import { insert, insertFresh } from "./events/queue";
 import { attachmentOf, copyFreshEvent, targetOf, timeOf } from "./events/record";
 import { held, lazy, matchHeld } from "./history/cancellation";
 import { addItem } from "./history/trail";
 import { retain } from "./host";
-import { DeskAt, EventAt, ProcessAt } from "./layout";
+import { DeskAt, EventAt, Notice, ProcessAt } from "./layout";
 import { deliverFresh } from "./sync/delivery";
 import { eventBytes, processAt } from "./thread";
 
@@ -39,12 +39,15 @@ export function setUpSends(firstUid: u32): void {
       continue;
     }
     store<u32>(send, (lastUid += 2), EventAt.Uid);
-    if (sending == Sending.Final) deliverFresh(send, sender);
-    else {
+    if (sending == Sending.Final) {
+      notice(Notice.Sent, send);
+      deliverFresh(send, sender);
+    } else {
       const stands = held.size != 0 && matchHeld(send);
       copyFreshEvent(addItem(), send);
       if (!stands) {
         if (attachmentOf(send) > 0 && lazy) retain(attachmentOf(send));
+        notice(Notice.Sent, send);
         deliverFresh(send, sender);
       }
       // Lazy cancellation compares all of a record's fields, also those that the next send here will not use.
