@@ -92,7 +92,7 @@ function checkHandlers(path: string, handlers: unknown, types: string[]): string
   });
 }
 
-function checkFunction(path: string, candidate: unknown): void {
+export function checkFunction(path: string, candidate: unknown): void {
   if (typeof candidate !== "function") refuse(`${path} must be a function, not ${show(candidate)}`, candidate);
   if (/Async|Generator/.test(candidate.constructor.name)) throw notSynchronous(path);
 }

@@ -32,6 +32,14 @@ export interface ErrorDetails {
   /** Under `replicate`: the run that failed. */
   scenario?: string;
   seed?: number | string;
+  /** The id of the statechart, or in a `Simulator` of a model the kind of process. */
+  chart?: string;
+  /** The `cascadeLimit` that was passed. */
+  limit?: number;
+  /** The method of the `Simulator` that was running. */
+  operation?: string;
+  /** The paths that an ambiguous name matches. */
+  slots?: readonly string[];
   cause?: unknown;
 }
 
@@ -53,6 +61,10 @@ export class TidewarpError extends Error implements ErrorDetails {
   declare readonly path?: string;
   declare readonly scenario?: string;
   declare readonly seed?: number | string;
+  declare readonly chart?: string;
+  declare readonly limit?: number;
+  declare readonly operation?: string;
+  declare readonly slots?: readonly string[];
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message);

@@ -57,6 +57,11 @@ export function freezeData<T>(value: T, root: string): T {
   return walk(value, root, Mode.Freeze) as T;
 }
 
+/** Whether an error comes of changing something frozen. */
+export function isWriteToFrozen(thrown: unknown): thrown is TypeError {
+  return thrown instanceof TypeError && /read.?only|not extensible|delete|non-configurable/.test(thrown.message);
+}
+
 export function isTypedArray(value: unknown): value is TypedArray {
   return ArrayBuffer.isView(value) && "length" in value;
 }

@@ -1,5 +1,5 @@
 import { show, TidewarpError } from "../model/errors.ts";
-import { checkData, copyData, freezeData } from "../model/plain-data.ts";
+import { checkData, copyData, freezeData, isWriteToFrozen } from "../model/plain-data.ts";
 import { checkReturned, refusePromise, type StateForm } from "./form.ts";
 
 const copy = (state: unknown): unknown => copyData(state, "state");
@@ -32,8 +32,7 @@ export const immutableForm: StateForm = {
     try {
       next = handler(state, event, ctx);
     } catch (cause) {
-      if (!(cause instanceof TypeError && /read.?only|not extensible|delete|non-configurable/.test(cause.message)))
-        throw cause;
+      if (!isWriteToFrozen(cause)) throw cause;
       throw new TidewarpError(
         "InvalidState",
         `Under saving: "immutable" a handler must not change the old state: ${cause.message}`,

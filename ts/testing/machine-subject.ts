@@ -1,0 +1,156 @@
+import { Map as PersistentMap } from "immutable";
+import type { TimerName } from "../model/definition.ts";
+import { messageOf, show, TidewarpError } from "../model/errors.ts";
+import { isWriteToFrozen } from "../model/plain-data.ts";
+import type { Outcome, Send } from "../state/rehearsal.ts";
+import { type ActorRef, isContainer } from "../statechart/actor-ref.ts";
+import type { ActorSystem } from "../statechart/actor-system.ts";
+import type { Slot } from "../statechart/chart.ts";
+import type { ChartEvent, Snapshot } from "../statechart/machine.ts";
+import type { Timer } from "../statechart/timers.ts";
+import type { Host, RestingActor, SystemState, Turn } from "../statechart/turn.ts";
+import type { Subject } from "./draft.ts";
+import type { ScheduledEvent } from "./stepper.ts";
+import type { TraceEntry } from "./trace.ts";
+
+/** Unlike a process's, this state is not plain data, so a context may hold anything. */
+export interface MachineState extends SystemState {
+  readonly actors: PersistentMap<number, RestingActor>;
+  readonly timers: PersistentMap<string, Timer>;
+  readonly cancellable: PersistentMap<string, Timer>;
+}
+
+/** The payload of an event from outside. */
+export interface Injection {
+  readonly event: ChartEvent;
+  readonly to: ActorRef | undefined;
+}
+
+/** The payload of a timer. */
+interface Firing {
+  readonly timer: Timer;
+  readonly slot: Slot;
+}
+
+/** A machine as the stepper sees it: one process, whose events need no routes. */
+export class MachineSubject implements Subject<undefined> {
+  readonly cascadeLimit: number;
+
+  constructor(readonly system: ActorSystem) {
+    this.cascadeLimit = system.cascadeLimit;
+  }
+
+  start(time: number, input: unknown): Outcome {
+    const [actors, timers, cancellable] = [
+      PersistentMap<never, never>(),
+      PersistentMap<never, never>(),
+      PersistentMap<never, never>(),
+    ];
+    const state = this.open(0, { actors, timers, cancellable, serial: 0, spawned: 0, systemIds: {} });
+    return this.take(state, time, "init", (turn) => turn.start(input));
+  }
+
+  routeTo(): undefined {}
+
+  handle({ time, timer, payload }: ScheduledEvent<undefined>, state: MachineState): Outcome {
+    if (timer !== undefined) {
+      const firing = payload as Firing;
+      return this.take(state, time, firing.slot.path, (turn) => turn.fire(firing.timer));
+    }
+    const { event, to } = payload as Injection;
+    return this.take(state, time, event?.type, (turn) => turn.send(event, to));
+  }
+
+  open(_id: number, { actors, timers, cancellable, serial, spawned, systemIds }: MachineState): MachineState {
+    return {
+      actors: actors.asMutable(),
+      timers: timers.asMutable(),
+      cancellable: cancellable.asMutable(),
+      serial,
+      spawned,
+      systemIds,
+    };
+  }
+
+  close({ actors, timers, cancellable }: MachineState): void {
+    actors.asImmutable();
+    timers.asImmutable();
+    cancellable.asImmutable();
+  }
+
+  nameOf(): string {
+    return this.system.chart.machine.id;
+  }
+
+  pathsOf({ payload }: ScheduledEvent<undefined>): string[] {
+    const { path, alias } = (payload as Firing).slot;
+    return alias === undefined ? [path] : [path, alias];
+  }
+
+  annotate(entry: TraceEntry, _id: number, event: ScheduledEvent<undefined> | undefined, outcome: Outcome): void {
+    const { actions, notStarted } = outcome as Recorder;
+    if (entry.outcome === "Delivered") entry.event = (event!.payload as Injection).event.type;
+    if (actions !== undefined) entry.actions = actions;
+    if (notStarted !== undefined) entry.notStarted = notStarted;
+  }
+
+  private take(state: MachineState, time: number, type: string, act: (turn: Turn) => void): Outcome {
+    const recorder = new Recorder(state, time);
+    try {
+      this.system.run(state, recorder, act);
+    } catch (cause) {
+      if (cause instanceof TidewarpError) throw cause;
+      const details = { chart: this.nameOf(), time, type, cause };
+      const message = `${messageOf(cause)} (in ${show(type)} of chart ${show(details.chart)} at time ${time})`;
+      if (!isWriteToFrozen(cause)) throw new TidewarpError("HandlerFailed", message, details);
+      throw new TidewarpError(
+        "InvalidState",
+        `A chart must not change its context in place, since earlier worlds share it: ${message}`,
+        details,
+      );
+    }
+    return recorder;
+  }
+}
+
+/** Notes what one turn does. */
+class Recorder implements Host, Outcome {
+  readonly sends: Send[] = [];
+  readonly timers = new Map<TimerName, number>();
+  readonly outputs = [];
+  readonly stopped = false;
+  actions: TraceEntry["actions"];
+  notStarted: TraceEntry["notStarted"];
+
+  constructor(
+    readonly state: MachineState,
+    private readonly now: number,
+  ) {}
+
+  arm(timer: Timer, delay: number, slot: Slot): void {
+    this.timers.set(timer.name, this.sends.length);
+    this.sends.push({ to: 0, time: this.now + delay, type: "", payload: { timer, slot }, timer: timer.name });
+  }
+
+  disarm(name: string): void {
+    this.timers.set(name, -1);
+  }
+
+  action(type: string, params: unknown): void {
+    (this.actions ??= []).push(params === undefined ? { type } : { type, params });
+  }
+
+  invoke({ identity: { id, path } }: ActorRef, input: unknown): void {
+    (this.notStarted ??= []).push({ id, path, input });
+  }
+
+  keep({ context }: Snapshot): void {
+    freeze(context);
+  }
+}
+
+/** Freezes the arrays and plain objects of a context that are new, so that a later world cannot change this one. */
+function freeze(value: unknown): void {
+  if (typeof value !== "object" || value === null || Object.isFrozen(value) || !isContainer(value)) return;
+  for (const item of Object.values(Object.freeze(value))) freeze(item);
+}
