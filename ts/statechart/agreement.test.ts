@@ -25,7 +25,7 @@ function randomMachine(random, generation, note) {
       () => ({ type: "note", params: below(1000) }),
       () => raise(event(), { delay: delay(), id: pick([undefined, "x", "y"]) }),
       () => cancel(pick(["x", "y"])),
-      () => (generation > 0 ? sendParent(event(), pick([{}, { delay: delay() }])) : mix()),
+      () => (generation > 0 ? sendParent(event(), { delay: delay() }) : mix()),
       (sent = event()) => sendTo(({ system, self }) => system.get("helper") ?? self, sent, { delay: delay() }),
     ])();
 
@@ -55,6 +55,9 @@ function randomMachine(random, generation, note) {
     node.exit = [mix()];
     node.on = Object.fromEntries(some(2, () => [pick([...EVENTS, "c.*"]), transition()]));
     node.after = Object.fromEntries(some(2, () => [delay(), transition()]));
+    // Only on a timer: a child that speaks as it starts can have its parent restart it without end.
+    for (const { actions } of Object.values(node.after))
+      if (generation > 0 && random() < 0.3) actions.push(sendParent(event()));
     if (node.states && random() < 0.5) node.onDone = { actions: mix() };
     if (random() < 0.15) node.always = { ...transition(), guard: ({ context }) => context.hash % 7 === 0 };
     if (actors.child && random() < 0.12) node.invoke = { src: "child", onDone: transition(), ...(random() < 0.3 && { onSnapshot: { actions: mix() } }) };
@@ -102,11 +105,12 @@ test("random charts agree with a real actor, alone and as processes", () => {
     const notes = [];
     const machine = randomMachine(random, 0, (note) => notes.push(note));
     const clock = steppedClock();
-    const actor = createActor(machine, { clock }).start();
     const on = Object.fromEntries(EVENTS.map((type) => [type, () => ({ type })]));
     const model = withChart(base, "chart", machine, { count: 1, on, actions: { note: ({ params }, ctx) => ctx.output(params) } });
-    let alone = Simulator.make(machine, { cascadeLimit: 1e5 });
-    let hosted = Simulator.make(model, { cascadeLimit: 1e5 });
+    // The worlds always go first: they refuse an endless cycle, on which the actor would hang.
+    let alone = Simulator.make(machine, { cascadeLimit: 5000 });
+    let hosted = Simulator.make(model, { cascadeLimit: 5000 });
+    const actor = createActor(machine, { clock }).start();
     // Charts that arm more than they fire grow without end.
     for (let step = 0; step < 25 && clock.pending().length < 60; step++) {
       const where = `seed ${seed}, step ${step}`;
@@ -115,12 +119,12 @@ test("random charts agree with a real actor, alone and as processes", () => {
       expect(alone.armed.map(({ deadline }) => deadline), where).toEqual(clock.pending().map(({ deadline }) => deadline));
       if (random() < 0.4) {
         const type = EVENTS[Math.floor(random() * EVENTS.length)];
-        actor.send({ type });
         [alone, hosted] = [alone.send({ type }), hosted.send(0, type)];
+        actor.send({ type });
       } else {
         const duration = Math.floor(random() * 5);
-        clock.advance(duration);
         [alone, hosted] = [alone.advance(duration), hosted.advance(duration)];
+        clock.advance(duration);
       }
     }
     expect(alone.trace.flatMap(({ actions = [] }) => actions.map(({ params }) => params)), `seed ${seed}`).toEqual(notes);

@@ -161,7 +161,7 @@ class ProcessHost implements Host {
   }
 
   invoke({ identity: { id, sources } }: ActorRef, input: unknown): void {
-const src = sources.at(-1) ?? "";
+    const src = sources.at(-1) ?? "";
     const { actors } = this.definition;
     if (actors !== undefined && Object.hasOwn(actors, src)) actors[src]({ id, input }, this.ctx);
   }

@@ -1,5 +1,21 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { assign, cancel, createActor, createMachine, emit, enqueueActions, fromCallback, fromPromise, fromTransition, log, raise, sendParent, sendTo, setup, SimulatedClock } from "xstate";
+import {
+  assign,
+  cancel,
+  createActor,
+  createMachine,
+  emit,
+  enqueueActions,
+  fromCallback,
+  fromPromise,
+  fromTransition,
+  log,
+  raise,
+  sendParent,
+  sendTo,
+  setup,
+  SimulatedClock,
+} from "xstate";
 import { occurrenceOf } from "../statechart/index.ts";
 import { Simulator } from "./index.ts";
 
@@ -7,19 +23,34 @@ const failure = (code, details = {}, message = /./) =>
   expect.objectContaining({ name: "TidewarpError", code, ...details, message: expect.stringMatching(message) });
 const paths = (world) => world.armed.map(({ path }) => path);
 const fired = (world) => world.trace.filter(({ outcome }) => outcome === "Fired").map(({ timer, at }) => [timer, at]);
-const waiting = (delay, more = {}) => ({ initial: "Waiting", states: { Waiting: { after: { [delay]: "Done" } }, Done: { type: "final" } }, ...more });
+const waiting = (delay, more = {}) => ({
+  initial: "Waiting",
+  states: { Waiting: { after: { [delay]: "Done" } }, Done: { type: "final" } },
+  ...more,
+});
 
 function region(side, delay) {
-  return { initial: `${side}Waiting`, states: { [`${side}Waiting`]: { after: { [delay]: `${side}Done` } }, [`${side}Done`]: {} } };
+  return {
+    initial: `${side}Waiting`,
+    states: { [`${side}Waiting`]: { after: { [delay]: `${side}Done` } }, [`${side}Done`]: {} },
+  };
 }
 
 afterEach(() => vi.unstubAllGlobals());
 
 describe.each([
   ["one name", "Deadline", "Deadline", {}],
-  ["named occurrences", "LeftDeadline", "RightDeadline", { LeftDeadline: occurrenceOf("Deadline"), RightDeadline: occurrenceOf("Deadline") }],
+  [
+    "named occurrences",
+    "LeftDeadline",
+    "RightDeadline",
+    { LeftDeadline: occurrenceOf("Deadline"), RightDeadline: occurrenceOf("Deadline") },
+  ],
 ])("two regions that wait 5 seconds, under %s", (_, leftName, rightName, delays) => {
-  const machine = createMachine({ id: "both", type: "parallel", states: { Left: region("Left", leftName), Right: region("Right", rightName) } }, { delays });
+  const machine = createMachine(
+    { id: "both", type: "parallel", states: { Left: region("Left", leftName), Right: region("Right", rightName) } },
+    { delays },
+  );
   const world = Simulator.make(machine, { timers: { Deadline: "5 seconds" } });
   const [left, right] = [`Left.LeftWaiting.${leftName}`, `Right.RightWaiting.${rightName}`];
 
@@ -28,7 +59,9 @@ describe.each([
     expect(early.now).toBe(4000);
     expect(early.trace).toEqual([{ operation: "advance", outcome: "Noop", at: 4000 }]);
     const due = early.advance("1 second");
-    expect(due.trace.slice(1)).toEqual([left, right].map((timer) => ({ operation: "advance", outcome: "Fired", at: 5000, timer })));
+    expect(due.trace.slice(1)).toEqual(
+      [left, right].map((timer) => ({ operation: "advance", outcome: "Fired", at: 5000, timer })),
+    );
     expect(due.snapshot.value).toEqual({ Left: "LeftDone", Right: "RightDone" });
     expect(due.armed).toEqual([]);
     expect(world.now).toBe(0);
@@ -38,11 +71,24 @@ describe.each([
 
   test("firing one leaves the other armed and the clock still; firing it again is stale", () => {
     const once = world.fireTimer(right);
-    expect([once.now, paths(once), once.snapshot.value]).toEqual([0, [left], { Left: "LeftWaiting", Right: "RightDone" }]);
+    expect([once.now, paths(once), once.snapshot.value]).toEqual([
+      0,
+      [left],
+      { Left: "LeftWaiting", Right: "RightDone" },
+    ]);
     const twice = once.fireTimer(right);
-    expect(twice.trace.at(-1)).toEqual({ operation: "fireTimer", outcome: "Stale", reason: "NotArmed", at: 0, timer: right });
+    expect(twice.trace.at(-1)).toEqual({
+      operation: "fireTimer",
+      outcome: "Stale",
+      reason: "NotArmed",
+      at: 0,
+      timer: right,
+    });
     expect([twice.now, twice.armed, twice.snapshot]).toEqual([0, once.armed, once.snapshot]);
-    expect(fired(twice.advance("1 minute"))).toEqual([[right, 0], [left, 5000]]);
+    expect(fired(twice.advance("1 minute"))).toEqual([
+      [right, 0],
+      [left, 5000],
+    ]);
   });
 
   test("the bare name is ambiguous until within, or an earlier firing, settles it", () => {
@@ -52,7 +98,11 @@ describe.each([
   });
 
   test("only whole segments match", () => {
-    for (const next of [world.fireTimer("line"), world.fireTimer("Waiting.Deadline"), world.fireTimer("Deadline", { within: "Righ" })])
+    for (const next of [
+      world.fireTimer("line"),
+      world.fireTimer("Waiting.Deadline"),
+      world.fireTimer("Deadline", { within: "Righ" }),
+    ])
       expect(next.trace.at(-1).outcome).toBe("Stale");
   });
 
@@ -71,12 +121,18 @@ describe.each([
 });
 
 describe("the clock", () => {
-  const chain = createMachine({ initial: "A", states: { A: { after: { 1000: "B" } }, B: { after: { 1000: "C" } }, C: {} } });
+  const chain = createMachine({
+    initial: "A",
+    states: { A: { after: { 1000: "B" } }, B: { after: { 1000: "C" } }, C: {} },
+  });
 
   test("a timer armed on the way fires at its own time, however the advance is cut", () => {
     const world = Simulator.make(chain);
     for (const first of [0, 1, 999, 1000, 1500, 2000])
-      expect(fired(world.advance(first).advance(2000 - first))).toEqual([["A.1000", 1000], ["B.1000", 2000]]);
+      expect(fired(world.advance(first).advance(2000 - first))).toEqual([
+        ["A.1000", 1000],
+        ["B.1000", 2000],
+      ]);
   });
 
   test("fractions of a millisecond count", () => {
@@ -87,18 +143,34 @@ describe("the clock", () => {
 
   test("advanceToNext goes one deadline at a time, and nowhere when none is left", () => {
     const second = Simulator.make(chain).advanceToNext().advanceToNext();
-    expect(fired(second)).toEqual([["A.1000", 1000], ["B.1000", 2000]]);
+    expect(fired(second)).toEqual([
+      ["A.1000", 1000],
+      ["B.1000", 2000],
+    ]);
     expect(second.advanceToNext().trace.at(-1)).toEqual({ operation: "advanceToNext", outcome: "Noop", at: 2000 });
     expect(Simulator.make(chain).advance(10).fireTimer("1000").advanceToNext().now).toBe(1010);
   });
 
-  test.each([["5 seconds", 5000], ["90 days", 7_776_000_000], ["1.5h", 5_400_000], [" 2 Minutes ", 120_000], ["1.1s", 1100], ["250", 250], [0, 0]])("%j is %d ms", (duration, now) => {
+  test.each([
+    ["5 seconds", 5000],
+    ["90 days", 7_776_000_000],
+    ["1.5h", 5_400_000],
+    [" 2 Minutes ", 120_000],
+    ["1.1s", 1100],
+    ["250", 250],
+    [0, 0],
+  ])("%j is %d ms", (duration, now) => {
     expect(Simulator.make(chain).advance(duration).now).toBe(now);
   });
 
-  test.each(["soon", "", "5 secnds", "1h 30m", "-5s", -1, NaN, Infinity, undefined, null])("%j is no duration", (duration) => {
-    expect(() => Simulator.make(chain).advance(duration)).toThrow(failure("InvalidArgument", { value: duration }, /duration/));
-  });
+  test.each(["soon", "", "5 secnds", "1h 30m", "-5s", -1, NaN, Infinity, undefined, null])(
+    "%j is no duration",
+    (duration) => {
+      expect(() => Simulator.make(chain).advance(duration)).toThrow(
+        failure("InvalidArgument", { value: duration }, /duration/),
+      );
+    },
+  );
 
   test("instants are numbers, dates or ISO strings, and never in the past", () => {
     const start = Date.UTC(2030, 0, 1);
@@ -114,59 +186,90 @@ describe("the clock", () => {
 
   test("timers with no delay fire in arming order when an event is sent among them", () => {
     const later = (type) => raise({ type }, { delay: 0 });
-    const machine = createMachine({ entry: [later("a"), later("b")], on: { a: { actions: later("c") }, poke: { actions: later("d") } } });
+    const machine = createMachine({
+      entry: [later("a"), later("b")],
+      on: { a: { actions: later("c") }, poke: { actions: later("d") } },
+    });
     expect(paths(Simulator.make(machine).fireTimer("a").send({ type: "poke" }))).toEqual(["b", "c", "d"]);
   });
 });
 
 describe("cascades", () => {
-  const beating = (delay) => createMachine({ id: "heart", initial: "Beat", states: { Beat: { after: { [delay]: { target: "Beat", reenter: true } } } } });
+  const beating = (delay) =>
+    createMachine({
+      id: "heart",
+      initial: "Beat",
+      states: { Beat: { after: { [delay]: { target: "Beat", reenter: true } } } },
+    });
 
   test("a self-arming zero delay stops at 256 and leaves the world usable", () => {
     const world = Simulator.make(beating(0));
-    expect(() => world.advance(1)).toThrow(failure("CascadeLimitExceeded", { chart: "heart", limit: 256, operation: "advance" }, /Beat\.0.*cascadeLimit/));
+    expect(() => world.advance(1)).toThrow(
+      failure("CascadeLimitExceeded", { chart: "heart", limit: 256, operation: "advance" }, /Beat\.0.*cascadeLimit/),
+    );
     expect(fired(world.fireTimer("0"))).toEqual([["Beat.0", 0]]);
   });
 
   test("a heartbeat fires 3,600 times an hour once the limit allows exactly that", () => {
     expect(fired(Simulator.make(beating(1000), { cascadeLimit: 3600 }).advance("1 hour"))).toHaveLength(3600);
-    expect(() => Simulator.make(beating(1000), { cascadeLimit: 3599 }).advance("1 hour")).toThrow(failure("CascadeLimitExceeded"));
+    expect(() => Simulator.make(beating(1000), { cascadeLimit: 3599 }).advance("1 hour")).toThrow(
+      failure("CascadeLimitExceeded"),
+    );
   });
 
   test("an eventless cycle is named, at the start, after an event and inside a child", () => {
     const states = { Idle: { on: { go: "Ping" } }, Ping: { always: "Pong" }, Pong: { always: "Ping" } };
-    const cycle = (operation) => failure("CascadeLimitExceeded", { operation }, /^(?=.*Ping \(always\))(?=.*Pong \(always\))(?!.*Idle)/);
+    const cycle = (operation) =>
+      failure("CascadeLimitExceeded", { operation }, /^(?=.*Ping \(always\))(?=.*Pong \(always\))(?!.*Idle)/);
     const looping = createMachine({ initial: "Ping", states });
     expect(() => Simulator.make(looping)).toThrow(cycle("make"));
-    expect(() => Simulator.make(createMachine({ initial: "Idle", states })).send({ type: "go" })).toThrow(cycle("send"));
+    expect(() => Simulator.make(createMachine({ initial: "Idle", states })).send({ type: "go" })).toThrow(
+      cycle("send"),
+    );
     expect(() => Simulator.make(createMachine({ invoke: { src: looping, onError: {} } }))).toThrow(cycle("make"));
   });
 
   test("so is an endless exchange between a parent and its child", () => {
     const child = createMachine({ on: { ping: { actions: sendParent({ type: "pong" }) } } });
-    const parent = createMachine({ invoke: { id: "child", src: child }, on: { pong: { actions: sendTo("child", { type: "ping" }) } } });
-    expect(() => Simulator.make(parent).send({ type: "pong" })).toThrow(failure("CascadeLimitExceeded", {}, /child \(on ping\)/));
+    const parent = createMachine({
+      invoke: { id: "child", src: child },
+      on: { pong: { actions: sendTo("child", { type: "ping" }) } },
+    });
+    expect(() => Simulator.make(parent).send({ type: "pong" })).toThrow(
+      failure("CascadeLimitExceeded", {}, /child \(on ping\)/),
+    );
   });
 
   test("a long eventless loop that ends is no cascade", () => {
     const count = assign({ n: ({ context }) => context.n + 1 });
-    const machine = createMachine({ context: { n: 0 }, always: { guard: ({ context }) => context.n < 1000, actions: count } });
+    const machine = createMachine({
+      context: { n: 0 },
+      always: { guard: ({ context }) => context.n < 1000, actions: count },
+    });
     expect(Simulator.make(machine).snapshot.context.n).toBe(1000);
   });
 });
 
 describe("delays", () => {
   test("may depend on context, and a binding overrides the machine's own", () => {
-    const machine = createMachine(waiting("Wait", { context: ({ input }) => input }), { delays: { Wait: ({ context }) => context.n * 100 } });
+    const machine = createMachine(waiting("Wait", { context: ({ input }) => input }), {
+      delays: { Wait: ({ context }) => context.n * 100 },
+    });
     const deadline = (timers) => Simulator.make(machine, { input: { n: 3 }, timers }).armed[0].deadline;
-    expect([deadline({}), deadline({ Wait: "1s" }), deadline({ Wait: ({ context }) => `${context.n} s` })]).toEqual([300, 1000, 3000]);
+    expect([deadline({}), deadline({ Wait: "1s" }), deadline({ Wait: ({ context }) => `${context.n} s` })]).toEqual([
+      300, 1000, 3000,
+    ]);
   });
 
   test("a delayed raise outlives its state until it is cancelled", () => {
     const machine = createMachine({
       initial: "A",
       on: { ring: ".Rung", snooze: { actions: cancel("alarm") } },
-      states: { A: { entry: raise({ type: "ring" }, { delay: "Alarm", id: "alarm" }), on: { leave: "B" } }, B: {}, Rung: {} },
+      states: {
+        A: { entry: raise({ type: "ring" }, { delay: "Alarm", id: "alarm" }), on: { leave: "B" } },
+        B: {},
+        Rung: {},
+      },
     });
     const world = Simulator.make(machine, { timers: { Alarm: 50 } }).send({ type: "leave" });
     expect(world.armed).toEqual([{ path: "alarm", deadline: 50 }]);
@@ -177,19 +280,33 @@ describe("delays", () => {
   test("an unbound name fails in make wherever it can be seen, and otherwise when it is reached", () => {
     const unbound = failure("InvalidOption", { value: "Later" }, /timers/);
     const later = raise({ type: "x" }, { delay: "Later" });
-    for (const state of [{ after: { Later: {} } }, { on: { x: { actions: later } } }, { invoke: { src: createMachine(waiting("Later")) } }])
-      expect(() => Simulator.make(createMachine({ initial: "A", states: { A: {}, Unreached: state } }))).toThrow(unbound);
-    const hidden = Simulator.make(createMachine({ on: { go: { actions: enqueueActions(({ enqueue }) => enqueue(later)) } } }));
+    for (const state of [
+      { after: { Later: {} } },
+      { on: { x: { actions: later } } },
+      { invoke: { src: createMachine(waiting("Later")) } },
+    ])
+      expect(() => Simulator.make(createMachine({ initial: "A", states: { A: {}, Unreached: state } }))).toThrow(
+        unbound,
+      );
+    const hidden = Simulator.make(
+      createMachine({ on: { go: { actions: enqueueActions(({ enqueue }) => enqueue(later)) } } }),
+    );
     expect(() => hidden.send({ type: "go" })).toThrow(unbound);
   });
 
   test("bad options and bad delays are named", () => {
     const machine = createMachine(waiting("Wait"));
-    expect(() => Simulator.make(machine, { timers: { Wait: "-1s" } })).toThrow(failure("InvalidOption", {}, /timers\.Wait/));
+    expect(() => Simulator.make(machine, { timers: { Wait: "-1s" } })).toThrow(
+      failure("InvalidOption", {}, /timers\.Wait/),
+    );
     expect(() => Simulator.make(machine, { timer: {} })).toThrow(failure("InvalidOption", { value: "timer" }));
     expect(() => Simulator.make(machine, { cascadeLimit: 0 })).toThrow(failure("InvalidOption", {}, /cascadeLimit/));
-    expect(() => Simulator.make(machine.provide({ delays: { Wait: () => NaN } }))).toThrow(failure("InvalidSend", {}, /Waiting\.Wait/));
-    expect(() => Simulator.make(machine.provide({ delays: { Wait: "5 seconds" } }))).toThrow(failure("InvalidModel", {}, /Wait/));
+    expect(() => Simulator.make(machine.provide({ delays: { Wait: () => NaN } }))).toThrow(
+      failure("InvalidSend", {}, /Waiting\.Wait/),
+    );
+    expect(() => Simulator.make(machine.provide({ delays: { Wait: "5 seconds" } }))).toThrow(
+      failure("InvalidModel", {}, /Wait/),
+    );
     expect(() => Simulator.make(machine.config)).toThrow(failure("InvalidModel", {}, /XState 5 machine/));
     expect(() => Simulator.make(createMachine({})).send("go")).toThrow(failure("InvalidSend", { value: "go" }));
   });
@@ -202,7 +319,13 @@ describe("actors", () => {
       context: {},
       initial: "Working",
       states: {
-        Working: { invoke: { src: "job", onDone: { target: "Finished", actions: assign({ result: ({ event }) => event.output }) } }, on: { abort: "Aborted" } },
+        Working: {
+          invoke: {
+            src: "job",
+            onDone: { target: "Finished", actions: assign({ result: ({ event }) => event.output }) },
+          },
+          on: { abort: "Aborted" },
+        },
         Finished: {},
         Aborted: {},
       },
@@ -230,32 +353,55 @@ describe("actors", () => {
     const started = vi.fn();
     const loader = createMachine({
       initial: "Loading",
-      states: { Loading: { invoke: { id: "fetch", src: fromPromise(started), input: { page: 2 }, onDone: "Done" } }, Done: { type: "final" } },
+      states: {
+        Loading: { invoke: { id: "fetch", src: fromPromise(started), input: { page: 2 }, onDone: "Done" } },
+        Done: { type: "final" },
+      },
     });
     const machine = createMachine({
       initial: "Busy",
       invoke: { id: "socket", src: fromCallback(started) },
       on: { greet: { actions: sendTo("socket", { type: "hello" }) } },
-      states: { Busy: { invoke: { id: "loader", src: loader, onDone: "Ready", onError: "Broken" } }, Ready: {}, Broken: {} },
+      states: {
+        Busy: { invoke: { id: "loader", src: loader, onDone: "Ready", onError: "Broken" } },
+        Ready: {},
+        Broken: {},
+      },
     });
     const world = Simulator.make(machine);
-    expect(world.trace).toEqual([{ operation: "make", outcome: "Started", at: 0, notStarted: [
-      { id: "socket", path: "socket", input: undefined },
-      { id: "fetch", path: "Busy.loader.Loading.fetch", input: { page: 2 } },
-    ] }]);
+    expect(world.trace).toEqual([
+      {
+        operation: "make",
+        outcome: "Started",
+        at: 0,
+        notStarted: [
+          { id: "socket", path: "socket", input: undefined },
+          { id: "fetch", path: "Busy.loader.Loading.fetch", input: { page: 2 } },
+        ],
+      },
+    ]);
     expect(world.send({ type: "xstate.done.actor.fetch", output: 1 }).snapshot.value).toBe("Ready");
     expect(world.send({ type: "xstate.error.actor.fetch", error: "down" }).snapshot.value).toBe("Broken");
-    expect(world.send({ type: "greet" }).trace.at(-1).actions).toEqual([{ type: "xstate.sendTo", params: { to: "socket", event: { type: "hello" } } }]);
-    expect(() => world.send({ type: "xstate.error.actor.socket", error: "down" })).toThrow(failure("HandlerFailed", { cause: "down" }));
+    expect(world.send({ type: "greet" }).trace.at(-1).actions).toEqual([
+      { type: "xstate.sendTo", params: { to: "socket", event: { type: "hello" } } },
+    ]);
+    expect(() => world.send({ type: "xstate.error.actor.socket", error: "down" })).toThrow(
+      failure("HandlerFailed", { cause: "down" }),
+    );
     expect(started).not.toHaveBeenCalled();
   });
 
   test("a result that two children await needs to say which", () => {
-    const child = createMachine({ initial: "A", states: { A: { invoke: { id: "call", src: fromPromise(vi.fn()), onDone: "B" } }, B: {} } });
+    const child = createMachine({
+      initial: "A",
+      states: { A: { invoke: { id: "call", src: fromPromise(vi.fn()), onDone: "B" } }, B: {} },
+    });
     const world = Simulator.make(createMachine({ invoke: ["one", "two"].map((id) => ({ id, src: child })) }));
     const result = { type: "xstate.done.actor.call" };
     expect(() => world.send(result)).toThrow(failure("AmbiguousInjection", { slots: ["one.A.call", "two.A.call"] }));
-    expect(Object.values(world.send(result, { to: "two" }).snapshot.children).map((ref) => ref.getSnapshot().value)).toEqual(["A", "B"]);
+    expect(
+      Object.values(world.send(result, { to: "two" }).snapshot.children).map((ref) => ref.getSnapshot().value),
+    ).toEqual(["A", "B"]);
   });
 });
 
@@ -263,16 +409,35 @@ describe("effects", () => {
   test("a machine's own actions are listed and not run", () => {
     const charge = vi.fn();
     const actions = [{ type: "charge", params: { cents: 5 } }, log("paid"), emit({ type: "paid" })];
-    const world = Simulator.make(createMachine({ on: { pay: { actions } } }, { actions: { charge } })).send({ type: "pay" });
-    expect(world.trace).toMatchObject([{ operation: "send", outcome: "Delivered", event: "pay", actions: [
-      { type: "charge", params: { cents: 5 } }, { type: "xstate.log", params: { value: "paid" } }, { type: "xstate.emit", params: { event: { type: "paid" } } },
-    ] }]);
+    const world = Simulator.make(createMachine({ on: { pay: { actions } } }, { actions: { charge } })).send({
+      type: "pay",
+    });
+    expect(world.trace).toMatchObject([
+      {
+        operation: "send",
+        outcome: "Delivered",
+        event: "pay",
+        actions: [
+          { type: "charge", params: { cents: 5 } },
+          { type: "xstate.log", params: { value: "paid" } },
+          { type: "xstate.emit", params: { event: { type: "paid" } } },
+        ],
+      },
+    ]);
     expect(charge).not.toHaveBeenCalled();
   });
 
   test("an exception comes out with its cause; a child's goes to its parent", () => {
     const cause = new Error("broken");
-    const faulty = createMachine({ after: { 5: { actions: assign(() => { throw cause; }) } } });
+    const faulty = createMachine({
+      after: {
+        5: {
+          actions: assign(() => {
+            throw cause;
+          }),
+        },
+      },
+    });
     expect(() => Simulator.make(faulty).advance(5)).toThrow(failure("HandlerFailed", { cause, time: 5, type: "5" }));
     const parent = createMachine({ initial: "A", states: { A: { invoke: { src: faulty, onError: "B" } }, B: {} } });
     expect(Simulator.make(parent).advance(5).snapshot.value).toBe("B");
@@ -280,14 +445,18 @@ describe("effects", () => {
 
   test("a context may hold class instances, but changing it in place is refused", () => {
     const push = assign(({ context }) => (context.items.push(1), context));
-    const world = Simulator.make(createMachine({ context: () => ({ items: [], since: new Date(5) }), on: { push: { actions: push } } }));
+    const world = Simulator.make(
+      createMachine({ context: () => ({ items: [], since: new Date(5) }), on: { push: { actions: push } } }),
+    );
     expect(() => world.send({ type: "push" })).toThrow(failure("InvalidState", {}, /in place/));
     expect(world.snapshot.context).toEqual({ items: [], since: new Date(5) });
   });
 
   test("the context factory runs once", () => {
     const context = vi.fn(() => ({}));
-    Simulator.make(createMachine(waiting(5, { context }))).send({ type: "x" }).advance(5);
+    Simulator.make(createMachine(waiting(5, { context })))
+      .send({ type: "x" })
+      .advance(5);
     expect(context).toHaveBeenCalledTimes(1);
   });
 });
