@@ -1,5 +1,5 @@
 // Makes build/browser: the package as modules that a page or a worker loads by URL, with no bundler or import map.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const outdir = "build/browser";
@@ -11,6 +11,7 @@ const { metafile } = await build({
     tidewarp: compiled("index"),
     blocks: compiled("blocks/index"),
     phold: compiled("phold/index"),
+    statechart: compiled("statechart/index"),
     testing: compiled("testing/index"),
     thread: compiled("platform/browser-thread"),
   },
@@ -33,8 +34,7 @@ writeFileSync(`${outdir}/licenses.txt`, ["./", ...new Set(dependencies)].map(not
 function noticeOf(folder) {
   const read = (name) => readFileSync(folder + name, "utf8");
   const { name, version, license } = JSON.parse(read("package.json"));
-  const text = existsSync(`${folder}LICENSE`)
-    ? read("LICENSE")
-    : (/^Copyright .*/ms.exec(read("README.md"))?.[0] ?? "");
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  const text = file ? read(file) : (/^Copyright .*/ms.exec(read("README.md"))?.[0] ?? "");
   return `== ${name} ${version} (${license}) ==\n\n${text}`;
 }
