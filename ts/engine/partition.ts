@@ -145,7 +145,7 @@ export class Partition {
       const data = station.watched || words[EventAt.Attachment / 4] !== 0 ? this.prepare(station, slot) : undefined;
       const { route, store } = station;
       try {
-        store.run(route, words[EventAt.Target / 4], slot, route.codec.read(ctx, 0, data));
+        store.run(route, words[EventAt.Target / 4], slot, data);
       } catch (thrown) {
         return this.fail(thrown, route, slot);
       }

@@ -10,6 +10,7 @@ import { limits } from "./limits.ts";
 import { type EventKey, writeKey } from "./order.ts";
 import type { Params } from "./params.ts";
 import type { Plan, Route } from "./plan.ts";
+import { type Shortcuts, shortcutsOf } from "./shortcuts.ts";
 
 /**
  * The `ctx` of every handler, in every engine. It reads the current event from a desk and lays sends out on the same
@@ -23,6 +24,10 @@ export class HandlerContext implements Views {
   sendCount = 0;
   /** What the handler did besides plain sends, if anything. */
   effects: Effects | undefined = undefined;
+  readonly bounds: Int32Array;
+  readonly send: Shortcuts["send"];
+  readonly sendAt: Shortcuts["sendAt"];
+  readonly id: Shortcuts["id"];
   private readonly eventWords: number;
   private readonly generator = new Random();
   private keyed = false;
@@ -41,6 +46,11 @@ export class HandlerContext implements Views {
     this.doubles = desk.doubles;
     this.params = plan.params;
     this.eventWords = plan.eventWords;
+    this.bounds = plan.bounds;
+    const shortcuts = shortcutsOf(plan);
+    this.send = shortcuts?.send ?? this.sendAny;
+    this.sendAt = shortcuts?.sendAt ?? this.sendAnyAt;
+    this.id = shortcuts?.id ?? this.anyId;
   }
 
   /** Makes ready for the event on the desk. */
@@ -86,16 +96,16 @@ export class HandlerContext implements Views {
     return randomFor(this.seed, keys);
   }
 
-  id(kind: string, index: number): number {
+  anyId(kind: string, index: number): number {
     return this.plan.id(kind, index, "InvalidSend");
   }
 
-  send(to: number, delay: number, type: string, payload?: unknown): void {
+  sendAny(to: number, delay: number, type: string, payload?: unknown): void {
     if (!(typeof delay === "number" && delay >= 0)) refuseDelay(delay);
     this.schedule(to, this.doubles[EventAt.Time / 8] + delay, type, payload, undefined);
   }
 
-  sendAt(to: number, time: number, type: string, payload?: unknown): void {
+  sendAnyAt(to: number, time: number, type: string, payload?: unknown): void {
     if (!(typeof time === "number" && time >= this.now)) {
       throw new TidewarpError("InvalidSend", `A time must be a number from now (${this.now}) on, not ${show(time)}`, {
         value: time,

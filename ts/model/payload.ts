@@ -1,12 +1,10 @@
 import { EventAt, Size } from "../../assembly/layout.ts";
 import type { EventSpecs } from "./definition.ts";
 import { show, TidewarpError } from "./errors.ts";
-import { type FieldCodec, fieldCodecs, isFieldType, misfit, type Views, viewsOf } from "./field-types.ts";
+import { fieldCodecs, isFieldType, misfit, type Placed, storeSource, type Views, viewsOf } from "./field-types.ts";
 import { generate } from "./generate.ts";
 
 type Fields = Record<string, unknown>;
-type Reader = (views: Views, at: number, data: unknown[] | undefined) => unknown;
-type Writer = (views: Views, at: number, value: unknown) => void;
 
 /** Moves the payload of one type of event into and out of the record at word `at`. */
 export interface PayloadCodec {
@@ -17,6 +15,10 @@ export interface PayloadCodec {
   /** Checks the numeric fields and stores those that travel in the record. */
   write(views: Views, at: number, payload: unknown): void;
   read(views: Views, at: number, data: unknown[] | undefined): Fields;
+  /** `read` as an expression for generated code, in which `words`, `doubles`, `at` and `data` are its arguments. */
+  readonly readSource: string;
+  /** `write` likewise, from `payload`. It returns false where `write` would throw. */
+  readonly writeSource: string;
 }
 
 const codecs = new WeakMap<object, Map<string, PayloadCodec>>();
@@ -43,71 +45,50 @@ function makeCodec(type: string, spec: EventSpecs[string]): PayloadCodec {
     }
   }
   const attached = names.filter((name) => !offsets.has(name));
-  const access = names.map((name): [Reader, Writer] => {
+  const numeric = names.flatMap((name): Placed[] => {
     const field = spec[name];
-    const path = `${type}.${name}`;
-    const codec = isFieldType(field) ? fieldCodecs[field] : undefined;
-    const offset = offsets.get(name);
-    return offset === undefined ? inAttachment(path, codec, attached.indexOf(name)) : inRecord(path, codec!, offset);
+    return isFieldType(field) ? [{ name, codec: fieldCodecs[field], offset: offsets.get(name) }] : [];
   });
-  const refuse = (payload: unknown): never => {
-    const message = `The payload of ${show(type)} must be an object with ${names.join(", ") || "no fields"}, not ${show(payload)}`;
-    throw new TidewarpError("InvalidSend", message, { value: payload });
-  };
-  return { wordCount, attached, ...(unrolled(names, access, refuse) ?? looped(names, access, refuse)) };
-}
+  const inRecord = names.map((name) => numeric.find((field) => field.name === name && field.offset !== undefined));
 
-function inRecord(path: string, codec: FieldCodec, offset: number): [Reader, Writer] {
-  const { read, write } = codec;
-  const refuse = (value: unknown): never => {
-    throw misfit("InvalidSend", path, codec, value);
-  };
-  return [
-    (views, at) => read(views, at + offset),
-    (views, at, value) => write(views, at + offset, value) || refuse(value),
-  ];
-}
+  function read(views: Views, at: number, data: unknown[] | undefined): Fields {
+    const payload: Fields = {};
+    let next = 0;
+    inRecord.forEach(
+      (field, i) => (payload[names[i]] = field ? field.codec.read(views, at + field.offset!) : data![next++]),
+    );
+    return payload;
+  }
 
-function inAttachment(path: string, codec: FieldCodec | undefined, index: number): [Reader, Writer] {
-  const check = codec && inRecord(path, codec, 0)[1];
-  return [
-    (_views, _at, data) => data![index],
-    (_views, _at, value) => check?.((nowhere.views ??= viewsOf(new ArrayBuffer(8))), 0, value),
-  ];
-}
+  function write(views: Views, at: number, payload: unknown): void {
+    if (typeof payload === "object" ? payload === null : names.length > 0 || payload !== undefined) {
+      const message = `The payload of ${show(type)} must be an object with ${names.join(", ") || "no fields"}, not ${show(payload)}`;
+      throw new TidewarpError("InvalidSend", message, { value: payload });
+    }
+    for (const { name, codec, offset } of numeric) {
+      const value = (payload as Fields)[name];
+      const fits =
+        offset === undefined
+          ? codec.write((nowhere.views ??= viewsOf(new ArrayBuffer(8))), 0, value)
+          : codec.write(views, at + offset, value);
+      if (!fits) throw misfit("InvalidSend", `${type}.${name}`, codec, value);
+    }
+  }
 
-type Access = Pick<PayloadCodec, "read" | "write">;
-
-function looped(names: string[], access: [Reader, Writer][], refuse: (payload: unknown) => never): Access {
-  return {
-    read(views, at, data) {
-      const payload: Fields = {};
-      for (let i = 0; i < names.length; i++) payload[names[i]] = access[i][0](views, at, data);
-      return payload;
-    },
-    write(views, at, payload) {
-      if (typeof payload === "object" ? payload === null : names.length > 0 || payload !== undefined) refuse(payload);
-      for (let i = 0; i < names.length; i++) access[i][1](views, at, (payload as Fields)[names[i]]);
-    },
-  };
-}
-
-/** The loops of `looped`, unrolled so that each property access sees one shape. */
-function unrolled(
-  names: string[],
-  access: [Reader, Writer][],
-  refuse: (payload: unknown) => never,
-): Access | undefined {
-  const keys = names.map((name) => JSON.stringify(name));
-  return generate<Access>(
-    { access, refuse },
-    `${keys.map((_, i) => `const [read${i}, write${i}] = access[${i}];`).join("")}
+  const readSource = `{ ${inRecord.map(
+    (field, i) =>
+      `${JSON.stringify(names[i])}: ${field?.codec.source.read(`at + ${field.offset}`) ?? `data[${attached.indexOf(names[i])}]`}`,
+  )} }`;
+  const writeSource = `
+    if (${names.length > 0 ? "" : "payload !== undefined &&"} (typeof payload !== "object" || payload === null)) return false;
+    ${storeSource(numeric, "payload", "return false")}`;
+  const generated = generate<Pick<PayloadCodec, "read" | "write">>(
+    { write },
+    `function tryWrite({ words, doubles }, at, payload) { ${writeSource} return true; }
     return {
-      read: (views, at, data) => ({ ${keys.map((key, i) => `${key}: read${i}(views, at, data)`).join()} }),
-      write(views, at, payload) {
-        if (typeof payload === "object" ? payload === null : ${keys.length > 0 || "payload !== undefined"}) refuse(payload);
-        ${keys.map((key, i) => `write${i}(views, at, payload[${key}]);`).join("")}
-      },
+      read: ({ words, doubles }, at, data) => (${readSource}),
+      write(views, at, payload) { if (!tryWrite(views, at, payload)) write(views, at, payload); },
     };`,
   );
+  return { wordCount, attached, readSource, writeSource, read, write, ...generated };
 }

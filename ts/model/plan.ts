@@ -1,4 +1,5 @@
 import { Size } from "../../assembly/layout.ts";
+import { callerOf } from "./caller.ts";
 import { checkCount } from "./check-definition.ts";
 import type { Count, Handler, KindDefinition } from "./definition.ts";
 import { type ErrorCode, messageOf, show, TidewarpError } from "./errors.ts";
@@ -23,6 +24,8 @@ export interface Route {
   readonly kind: Kind;
   readonly codec: PayloadCodec;
   readonly handler: Handler;
+  /** Calls the handler with the event on the desk of `ctx`. Its second argument is the event's attached data. */
+  readonly call: Handler;
   readonly inverse: Handler | undefined;
   readonly commit: Handler | undefined;
 }
@@ -33,6 +36,8 @@ export class Plan {
   readonly routes: Route[] = [];
   readonly processCount: number = 0;
   readonly eventWords: number;
+  /** The first id of each kind, and then the count of all processes. */
+  readonly bounds: Int32Array;
   private readonly kindsByName = new Map<string, Kind>();
   private readonly routesByType = new Map<string, Route[]>();
 
@@ -53,7 +58,16 @@ export class Plan {
         const [inverse, onCommit] = [undo, commit].map((table) =>
           Object.hasOwn(table, type) ? table[type] : undefined,
         );
-        const route = { index: this.routes.length, type, kind, codec, handler, inverse, commit: onCommit };
+        const route = {
+          index: this.routes.length,
+          type,
+          kind,
+          codec,
+          handler,
+          call: callerOf(definition, type, codec),
+          inverse,
+          commit: onCommit,
+        };
         this.routes.push(route);
         this.routesByType.get(type)!.push(route);
       }
@@ -62,6 +76,7 @@ export class Plan {
       const message = `The model has ${this.processCount} processes; the limit is ${limits.processes}`;
       throw new TidewarpError("InvalidModel", message, { value: this.processCount });
     }
+    this.bounds = Int32Array.from([0, ...this.kinds.map(({ end }) => end)]);
     const words = this.routes.reduce((most, route) => Math.max(most, route.codec.wordCount), Size.SmallestEvent / 4);
     this.eventWords = (words + 3) & ~3;
   }

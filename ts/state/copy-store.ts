@@ -12,14 +12,16 @@ export class CopyStore extends ObjectStore {
   private readonly saved: unknown[] = new Array(this.host.historySlots).fill(undefined);
   /** By slot: the replay that the event's copy took over from. */
   private readonly replaced: (Replay | undefined)[] = new Array(this.host.historySlots).fill(undefined);
+  /** By slot: a copy of the usual shape, to be overwritten by the next. */
+  private readonly spares: unknown[] = new Array(this.host.historySlots).fill(undefined);
   /** By index. It stays empty while every state is copied for each event. */
   private replays: (Replay | undefined)[] = [];
   private readonly costs = new CopyInterval();
 
-  run(route: Route, id: number, slot: number, event: unknown): void {
+  run(route: Route, id: number, slot: number, data: unknown): void {
     const state = this.states[id - this.first] ?? this.state(id);
     if (slot !== NO_SLOT && !this.saveBefore(id, slot, state)) return;
-    const returned = route.handler(state, event, this.ctx);
+    const returned = route.call(state, data, this.ctx);
     if (returned !== undefined) checkReturned(returned, state);
     this.checkPlain(id, state);
   }
@@ -47,8 +49,8 @@ export class CopyStore extends ObjectStore {
 
   /** Returns false if the event was put off. */
   protected saveBefore(id: number, slot: number, state: unknown): boolean {
-    if (this.replays.length > 0 || !this.isFlat(id)) return this.saveAny(id, slot, state);
-    this.saved[slot] = this.shape.copy(state);
+    if (this.replays.length > 0 || !this.isUsual(id)) return this.saveAny(id, slot, state);
+    this.saved[slot] = this.spares[slot] = this.shape.copy(state, this.spares[slot]);
     return true;
   }
 
@@ -60,7 +62,7 @@ export class CopyStore extends ObjectStore {
     // A replay with no events left gives way to the one before it, which ends in the same state.
     const before = replay?.length === 0 || replay === undefined ? this.replaced[slot] : replay;
     if (this.replays.length > 0) this.replays[id - this.first] = before ?? replay;
-    this.saved[slot] = this.replaced[slot] = undefined;
+    this.saved[slot] = this.replaced[slot] = this.spares[slot] = undefined;
     return replay === undefined ? saved : undefined;
   }
 
@@ -97,7 +99,7 @@ export class CopyStore extends ObjectStore {
   private timedCopy(id: number, state: unknown): unknown {
     if (this.isFlat(id)) {
       lastSize.bytes = 0;
-      return this.shape.copy(state);
+      return this.isUsual(id) ? this.shape.copy(state, undefined) : { ...(state as object) };
     }
     if (!this.costs.timesNextCopy()) return this.tryCopy(state);
     const began = performance.now();

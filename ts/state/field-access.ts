@@ -1,4 +1,5 @@
-// The `state` that handlers of a `fields` kind see: one object a kind, whose accessors follow a cursor.
+// The `state` that handlers of a `fields` kind see: one object a kind. Its narrow fields are ordinary properties, loaded
+// before a handler and stored after it. Its wide fields are accessors that follow a cursor.
 import type { FieldArray } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { misfit, type Views } from "../model/field-types.ts";
@@ -20,7 +21,6 @@ export class FieldRecord implements Views {
   follow(other: FieldRecord): void {
     this.words = other.words;
     this.doubles = other.doubles;
-    this.narrowAt = other.narrowAt;
     this.wideAt = other.wideAt;
     this.log = other.log;
   }
@@ -30,7 +30,7 @@ const nowhere = new FieldRecord(new Int32Array(0), new Float64Array(0), 0, 0);
 // Accessors read this binding and not the exported one, because only a private constant is folded into their code.
 const cursor = new FieldRecord(nowhere.words, nowhere.doubles, 0, 0);
 
-/** The record of the process whose handler is running. */
+/** The wide fields of the process whose handler is running. */
 export const fieldCursor = cursor;
 
 /** Lets go of the memory that the cursor points into. */
@@ -38,36 +38,25 @@ export function parkCursor(): void {
   cursor.follow(nowhere);
 }
 
-export function makeAccessor({ fields }: FieldLayout): object {
-  const prototype = {};
-  for (const field of fields) {
-    const access =
-      field.length !== undefined
-        ? arrayAccess(field, field.length)
-        : field.wide
-          ? wideAccess(field)
-          : narrowAccess(field);
-    Object.defineProperty(prototype, field.name, { ...access, enumerable: true });
-  }
-  // An undeclared name cannot be set, and the class marks the object as not plain data.
+export function makeStateObject({ fields }: FieldLayout): Record<string, unknown> {
+  // The class marks the object as not plain data.
   class Fields {}
-  Object.setPrototypeOf(Fields.prototype, prototype);
-  return Object.preventExtensions(new Fields());
+  const state = new Fields();
+  for (const field of fields) {
+    const value = field.codec.wordCount === 2 ? 0.5 : field.codec.Column === Uint8Array ? false : 0;
+    const access = !field.wide
+      ? { value, writable: true }
+      : field.length === undefined
+        ? wideAccess(field)
+        : arrayAccess(field, field.length);
+    Object.defineProperty(state, field.name, { ...access, enumerable: true });
+  }
+  return Object.preventExtensions(state) as Record<string, unknown>;
 }
 
-function refuser({ name, codec }: Field): (value: unknown, index?: number) => never {
+export function refuser({ name, codec }: Field): (value: unknown, index?: number) => never {
   return (value, index) => {
     throw misfit("InvalidState", index === undefined ? `state.${name}` : `state.${name}[${index}]`, codec, value);
-  };
-}
-
-function narrowAccess(field: Field): PropertyDescriptor {
-  const { offset } = field;
-  const { read, write } = field.codec;
-  const refuse = refuser(field);
-  return {
-    get: () => read(cursor, cursor.narrowAt + offset),
-    set: (value) => write(cursor, cursor.narrowAt + offset, value) || refuse(value),
   };
 }
 

@@ -1,27 +1,22 @@
-import type { Handler, KindDefinition } from "../model/definition.ts";
+import type { Handler } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { misfit } from "../model/field-types.ts";
 import type { Kind, Plan } from "../model/plan.ts";
-import { fieldCursor, FieldRecord, makeAccessor } from "./field-access.ts";
+import { FieldRecord } from "./field-access.ts";
+import { type FieldCalls, fieldCallsOf } from "./field-calls.ts";
 import { type Field, type FieldLayout, layOutFields } from "./field-layout.ts";
-import { checkReturned, refusePromise, type StateForm } from "./form.ts";
-
-/** A handler stays monomorphic as long as its `state` keeps one shape, so runs with one layout share an accessor. */
-const accessors = new WeakMap<KindDefinition, { lengths: string; accessor: object }>();
+import { refusePromise, type StateForm } from "./form.ts";
 
 /** State as numbers at fixed offsets, in the kernel's memory or in a buffer of its own. */
 export class FieldsForm implements StateForm<FieldRecord> {
   readonly layout: FieldLayout;
-  readonly accessor: object;
+  readonly calls: FieldCalls;
   private readonly byName: Map<string, Field>;
 
   constructor(plan: Plan, kind: Kind) {
     this.layout = layOutFields(plan, kind);
     this.byName = new Map(this.layout.fields.map((field) => [field.name, field]));
-    const lengths = this.layout.fields.map((field) => field.length).join();
-    if (accessors.get(kind.definition)?.lengths !== lengths)
-      accessors.set(kind.definition, { lengths, accessor: makeAccessor(this.layout) });
-    this.accessor = accessors.get(kind.definition)!.accessor;
+    this.calls = fieldCallsOf(kind.definition, this.layout);
   }
 
   adopt(data: unknown): FieldRecord {
@@ -37,8 +32,7 @@ export class FieldsForm implements StateForm<FieldRecord> {
   }
 
   apply(handler: Handler, state: FieldRecord, event: unknown, ctx: unknown): FieldRecord {
-    fieldCursor.follow(state);
-    checkReturned(handler(this.accessor, event, ctx), this.accessor);
+    this.calls.apply(handler, state, event, ctx);
     return state;
   }
 

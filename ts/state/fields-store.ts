@@ -1,19 +1,17 @@
 import type { HandlerContext } from "../model/context.ts";
-import { viewsOf } from "../model/field-types.ts";
 import type { Kind, Route } from "../model/plan.ts";
-import { fieldCursor, FieldRecord } from "./field-access.ts";
+import { FieldRecord } from "./field-access.ts";
+import type { FieldStep } from "./field-calls.ts";
 import type { FieldsForm } from "./fields-form.ts";
-import { checkReturned } from "./form.ts";
 import { NO_SLOT, type Store, type StoreHost } from "./store.ts";
 import { type Column, fieldColumn, type Table } from "./table.ts";
-
-const cursor = fieldCursor;
 
 /** `fields` states, in the kernel's memory. The kernel does all the undoing. */
 export class FieldsStore implements Store {
   private readonly form: FieldsForm;
   private readonly ctx: HandlerContext;
-  private readonly accessor: object;
+  /** By route. */
+  private readonly steps: FieldStep[] = [];
   private readonly live: FieldRecord;
   private readonly stateAt: number;
   private readonly stateShift: number;
@@ -35,7 +33,8 @@ export class FieldsStore implements Store {
     const { narrowWords, wideWords } = this.form.layout;
     const commits = kind.definition.commit !== undefined;
     this.ctx = host.ctx;
-    this.accessor = this.form.accessor;
+    for (const route of host.ctx.plan.routes)
+      if (route.kind === kind) this.steps[route.index] = this.form.calls.stepFor(route);
     ({ at: this.stateAt, shift: this.stateShift } = host.stateTable);
     this.elaborate = wideWords > 0 || commits;
     this.ranks = new Uint32Array(this.elaborate ? kind.end - kind.first : 0);
@@ -46,9 +45,7 @@ export class FieldsStore implements Store {
     const { words, doubles } = host.memory();
     this.live = new FieldRecord(words, doubles, 0, 0);
     if (host.historySlots > 0) this.live.log = host.logWord;
-    // Views of its own, so that `run` can tell by them that the cursor was last on a committed state.
-    const own = viewsOf(words.buffer);
-    this.committed = new FieldRecord(own.words, own.doubles, 0, 0);
+    this.committed = new FieldRecord(words, doubles, 0, 0);
   }
 
   adopt(id: number, data: unknown): void {
@@ -56,12 +53,8 @@ export class FieldsStore implements Store {
     this.commitAsIs(id);
   }
 
-  run(route: Route, id: number, slot: number, event: unknown): void {
-    if (cursor.words !== this.live.words) cursor.follow(this.live);
-    cursor.narrowAt = this.stateAt + (id << this.stateShift);
-    if (this.elaborate) cursor.wideAt = this.wideOf(id);
-    const returned = route.handler(this.accessor, event, this.ctx);
-    if (returned !== undefined) checkReturned(returned, this.accessor);
+  run(route: Route, id: number, slot: number, data: unknown): void {
+    this.steps[route.index](this.state(id), data, this.ctx);
     if (this.elaborate) this.afterHandler(route, id, slot);
   }
 

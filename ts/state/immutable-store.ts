@@ -7,10 +7,10 @@ import { LARGE_BYTES, NO_SLOT } from "./store.ts";
 export class ImmutableStore extends ObjectStore {
   private readonly before: unknown[] = new Array(this.host.historySlots).fill(undefined);
 
-  run(route: Route, id: number, slot: number, event: unknown): void {
+  run(route: Route, id: number, slot: number, data: unknown): void {
     const state = this.states[id - this.first];
     if (slot !== NO_SLOT) this.before[slot] = state;
-    this.states[id - this.first] = this.form.apply(route.handler, state, event, this.ctx);
+    this.states[id - this.first] = this.form.apply(route.call, state, data, this.ctx);
     if (slot !== NO_SLOT && lastSize.bytes > LARGE_BYTES && this.states[id - this.first] !== state)
       this.host.keep(lastSize.bytes);
   }

@@ -2,13 +2,14 @@ import type { HandlerContext } from "../model/context.ts";
 import { TidewarpError } from "../model/errors.ts";
 import { checkData, lastSize } from "../model/plain-data.ts";
 import type { Kind, Route } from "../model/plan.ts";
-import { type FlatShape, flatShapeOf } from "./flat-shape.ts";
+import { type FlatShape, flatShapeOf, isFlat, noShape } from "./flat-shape.ts";
 import type { StateForm } from "./form.ts";
 import type { Store, StoreHost } from "./store.ts";
 import type { Column, Table } from "./table.ts";
 
-/** The count of a state that is known to be a small object of primitives. */
+/** The counts of a state that is known to be a small object of primitives, and of one that also has the usual shape. */
 const FLAT = 0;
+const USUAL = -1;
 
 /**
  * What all stores of states as objects share.
@@ -23,7 +24,7 @@ export abstract class ObjectStore implements Store {
   protected readonly form: StateForm;
   protected readonly ctx: HandlerContext;
   protected readonly first: number;
-  protected readonly shape: FlatShape;
+  protected shape: FlatShape = noShape;
   private readonly words: Int32Array;
   private readonly stateAt: number;
   private readonly stateShift: number;
@@ -36,7 +37,6 @@ export abstract class ObjectStore implements Store {
     this.form = host.rehearsal.forms[kind.index];
     this.ctx = host.ctx;
     this.first = kind.first;
-    this.shape = flatShapeOf(kind.definition);
     this.words = host.memory().words;
     ({ at: this.stateAt, shift: this.stateShift } = host.stateTable);
   }
@@ -47,8 +47,10 @@ export abstract class ObjectStore implements Store {
   commit(_id: number, _slot: number): void {}
 
   adopt(id: number, data: unknown): void {
-    const state = (this.states[id - this.first] = this.form.adopt(data));
-    this.words[this.countAt(id)] = this.startsFlat(state) ? FLAT : 1;
+    const state = this.form.adopt(data);
+    const count = (this.words[this.countAt(id)] = this.countFor(state, 1));
+    // The copy has its properties in the object itself, and the hidden class that rollback will give it anyway.
+    this.states[id - this.first] = count === USUAL ? this.shape.copy(state, undefined) : state;
   }
 
   state(id: number): unknown {
@@ -71,7 +73,7 @@ export abstract class ObjectStore implements Store {
         });
       }
     });
-    return { state, checkIn: Int32Array.from(ids, (id) => this.words[this.countAt(id)]) };
+    return { state, checkIn: Int32Array.from(ids, (id) => Math.max(this.words[this.countAt(id)], FLAT)) };
   }
 
   load({ id: ids, columns }: Table): void {
@@ -82,7 +84,11 @@ export abstract class ObjectStore implements Store {
   }
 
   protected isFlat(id: number): boolean {
-    return this.words[this.countAt(id)] === FLAT;
+    return this.words[this.countAt(id)] <= FLAT;
+  }
+
+  protected isUsual(id: number): boolean {
+    return this.words[this.countAt(id)] === USUAL;
   }
 
   /** Call after each handler that may have changed `state` in place. */
@@ -90,7 +96,7 @@ export abstract class ObjectStore implements Store {
     const at = this.countAt(id);
     const count = this.words[at];
     if (count > 1) this.words[at] = count - 1;
-    else if (count !== FLAT || !this.shape.isFlat(state)) this.checkWhole(at, state);
+    else if (count !== USUAL || !this.shape.fits(state)) this.checkWhole(at, count, state);
   }
 
   /** A copy to go back to, or undefined if the state is not plain data, which a check will report in its turn. */
@@ -107,12 +113,17 @@ export abstract class ObjectStore implements Store {
     return this.stateAt + (id << this.stateShift);
   }
 
-  private startsFlat(state: unknown): boolean {
-    return state !== null && Object.getPrototypeOf(state) === Object.prototype && this.shape.isFlat(state);
+  /** The count that says a state is flat, or else `otherwise`. */
+  private countFor(state: unknown, otherwise: number): number {
+    if (!isFlat(state)) return otherwise;
+    if (this.kind.definition.saving === "immutable") return FLAT;
+    if (this.shape === noShape) this.shape = flatShapeOf(this.kind.definition, state);
+    return this.shape.fits(state) ? USUAL : FLAT;
   }
 
-  private checkWhole(at: number, state: unknown): void {
+  private checkWhole(at: number, count: number, state: unknown): void {
+    if (count <= FLAT && (this.words[at] = this.countFor(state, 1)) <= FLAT) return;
     checkData(state, "state");
-    this.words[at] = this.startsFlat(state) ? FLAT : 2 * lastSize.items;
+    this.words[at] = this.countFor(state, 2 * lastSize.items);
   }
 }

@@ -39,8 +39,8 @@ export interface StoreHost {
 export interface Store {
   /** Gives a process the state that `init` returned. */
   adopt(id: number, data: unknown): void;
-  /** Saves what undoing needs, and runs the handler. */
-  run(route: Route, id: number, slot: number, event: unknown): void;
+  /** Saves what undoing needs, and runs the handler on the event on the desk, whose attached `data` it may keep. */
+  run(route: Route, id: number, slot: number, data: unknown): void;
   /** Undoes the process's last event. `threw` if its handler did not finish. */
   undo(id: number, slot: number, threw: boolean): void;
   commit(id: number, slot: number): void;

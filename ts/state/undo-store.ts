@@ -10,8 +10,8 @@ export class UndoStore extends CopyStore {
   private readonly changed: unknown[] = new Array(this.host.historySlots).fill(undefined);
   private readonly journals: (JournalEntries | undefined)[] = new Array(this.host.historySlots).fill(undefined);
 
-  override run(route: Route, id: number, slot: number, event: unknown): void {
-    super.run(route, id, slot, event);
+  override run(route: Route, id: number, slot: number, data: unknown): void {
+    super.run(route, id, slot, data);
     if (slot === NO_SLOT) return;
     this.changed[slot] = this.states[id - this.first];
     this.journals[slot] = this.ctx.effects?.journalEntries;
