@@ -138,7 +138,7 @@ export interface ProcessDefinition<Params, Events, Output, State, Fields, Saving
     Events,
     Seen<State, Fields>,
     Context<Params, Events, Output>,
-    NoInfer<Saving extends "immutable" ? State : void>
+    NoInfer<Saving extends "immutable" ? ([State] extends [never] ? unknown : State) : void>
   >;
   /** The inverse of each handler. Rollback runs it in place of restoring a copy. */
   undo?: Handlers<Events, Seen<State, Fields>, Context<Params, Events, Output>, void>;

@@ -36,14 +36,22 @@ export interface Model<
    */
   process<
     Name extends string,
-    State = Record<string, never>,
+    // Handlers with annotated parameters are first checked against this default, before `init` has been looked at.
+    State = never,
     const Fields extends FieldSpecs<Params> = FieldSpecs<Params>,
     Saving extends "copy" | "immutable" = "copy",
   >(
     name: Name,
     definition: ProcessDefinition<Params, Events, Output, State, Fields, Saving>,
-  ): Model<Params, Events, Output, States & Record<Name, string extends keyof Fields ? State : FieldData<Fields>>>;
+  ): Model<
+    Params,
+    Events,
+    Output,
+    States & Record<Name, string extends keyof Fields ? OrEmpty<State> : FieldData<Fields>>
+  >;
 }
+
+type OrEmpty<State> = [State] extends [never] ? Record<string, never> : State;
 
 /** Any model, whatever its types. */
 export interface AnyModel {
@@ -55,11 +63,13 @@ export interface AnyModel {
   readonly kinds: readonly KindDefinition[];
 }
 
-type TypesOf<M> = M extends { readonly kinds: unknown; readonly [types]?: infer T }
-  ? unknown extends T
-    ? { params: Record<string, unknown>; events: EventSpecs; output: unknown; states: Record<string, unknown> }
-    : T
-  : never;
+type AnyTypes = {
+  params: Record<string, unknown>;
+  events: EventSpecs;
+  output: unknown;
+  states: Record<string, unknown>;
+};
+type TypesOf<M> = M extends { readonly [types]?: infer T } ? (unknown extends T ? AnyTypes : T) : AnyTypes;
 type Part<M, Name extends string> = TypesOf<M> extends Record<Name, infer T> ? T : never;
 
 export type ParamsOf<M> = Part<M, "params">;
