@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { PayloadArgument } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { type AnyModel, type EventsOf, requireModel, type StatesOf } from "../model/model.ts";

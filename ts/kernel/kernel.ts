@@ -2,6 +2,7 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import binary from "#kernel-binary";
 import { type Counter, DeskAt, HeaderAt, type Invariant, type Notice, ProcessAt } from "../../assembly/layout.ts";
+import { messageOf, TidewarpError } from "../model/errors.ts";
 import { type Views, viewsOf } from "../model/field-types.ts";
 import { outOfMemory } from "./memory.ts";
 
@@ -75,12 +76,21 @@ let compiled: WebAssembly.Module | undefined;
 
 /** Compiles the kernel once for this thread. */
 export async function kernelModule(): Promise<WebAssembly.Module> {
-  return (compiled ??= await WebAssembly.compile(kernelBytes()));
+  return (compiled ??= await WebAssembly.compile(kernelBytes()).catch(refused));
 }
 
 /** The same without waiting, which a page's main thread allows for a module of this size. */
 export function kernelModuleNow(): WebAssembly.Module {
-  return (compiled ??= new WebAssembly.Module(kernelBytes()));
+  try {
+    return (compiled ??= new WebAssembly.Module(kernelBytes()));
+  } catch (cause) {
+    return refused(cause);
+  }
+}
+
+function refused(cause: unknown): never {
+  const cure = "A content security policy must allow 'wasm-unsafe-eval' in script-src";
+  throw new TidewarpError("WorkerFailed", `The kernel was not compiled. ${cure}. ${messageOf(cause)}`, { cause });
 }
 
 function kernelBytes(): Uint8Array<ArrayBuffer> {
