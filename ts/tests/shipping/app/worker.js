@@ -1,0 +1,4 @@
+import { serve } from "tidewarp";
+import { model } from "./model.js";
+
+serve(model);
