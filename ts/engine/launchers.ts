@@ -1,4 +1,4 @@
-import { availableCores, startThread, type Thread } from "#platform";
+import { availableCores, startThread, type Thread, whyNoImports } from "#platform";
 import { kernelModule } from "../kernel/kernel.ts";
 import { closeMemory, openMemory } from "../kernel/memory.ts";
 import { type AnyModel, outlineOf } from "../model/model.ts";
@@ -33,6 +33,12 @@ export function callingThread(model: AnyModel): Launcher {
       };
     },
   };
+}
+
+/** Why a worker could not find `model`, if it could not. */
+export function whyUnfindable(model: AnyModel, spawn: (() => unknown) | undefined): string | undefined {
+  if (spawn !== undefined) return undefined;
+  return whyNoImports() ?? (model.url === undefined ? "the model has no url for threads to import" : undefined);
 }
 
 /** Starts a worker that finds `model` and serves a lane. */

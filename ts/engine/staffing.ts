@@ -1,8 +1,8 @@
-import { availableCores, whyNoImports, whyNoThreads } from "#platform";
+import { availableCores, whyNoThreads } from "#platform";
 import { TidewarpError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import type { Plan } from "../model/plan.ts";
-import { callingThread, workerThreads } from "./launchers.ts";
+import { callingThread, whyUnfindable, workerThreads } from "./launchers.ts";
 import type { StartOptions } from "./options.ts";
 import type { Launcher } from "./protocol.ts";
 
@@ -21,8 +21,8 @@ export function staff({ model, processCount }: Plan, { workers = "auto", spawn }
   if (obstacle !== undefined && workers !== "auto")
     throw new TidewarpError("InvalidOption", `workers is ${workers}, but ${obstacle}`, { value: workers });
   if (obstacle !== undefined) return { first, whyOneThread: obstacle };
-  const unfindable = whyNoImports() ?? (model.url ? undefined : "the model has no url for threads to import");
-  if (unfindable !== undefined && spawn === undefined) return { first, whyOneThread: unfindable };
+  const unfindable = whyUnfindable(model, spawn);
+  if (unfindable !== undefined) return { first, whyOneThread: unfindable };
   if (workers !== "auto") return { first: workerThreads(model, workers, spawn) };
   if (model.kinds.some((kind) => kind.commit !== undefined)) {
     return { first, whyOneThread: "a model with commit callbacks uses threads only when workers is a number" };

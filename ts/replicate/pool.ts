@@ -4,6 +4,7 @@ import { availableCores } from "#platform";
 import type { Job, Outcome } from "../engine/job.ts";
 import { abortedBy } from "../engine/simulation.ts";
 import type { AnyModel } from "../model/model.ts";
+import { whyUnfindable } from "../engine/launchers.ts";
 import { limits } from "../model/limits.ts";
 import type { ReplicateOptions } from "./options.ts";
 import { callingThreadRunner, type Runner, threadRunner } from "./runners.ts";
@@ -37,7 +38,7 @@ export function threadPool(model: AnyModel, size: number, { workers = "auto", sp
       throw error;
     }
   };
-  const possible = workers !== 1 && (model.url !== undefined || spawn !== undefined);
+  const possible = workers !== 1 && whyUnfindable(model, spawn) === undefined;
   if (possible && workers !== "auto") return { first: threads() };
   const worthwhile = possible && count > 1 && model.kinds.every((kind) => kind.commit === undefined);
   return { first: [callingThreadRunner(model)], later: worthwhile ? threads : undefined };

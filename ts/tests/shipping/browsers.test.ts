@@ -49,6 +49,12 @@ function inEveryBrowser(browser) {
     });
   });
 
+  test("replicates on threads, which needs no isolation", async () => {
+    const page = await openPlain(browser(), {});
+    expect(await page.evaluate("replicatesAlike({ workers: 2 })")).toBe(true);
+    expect(await page.evaluate("replicatesAlike({ workers: 2, spawn })")).toBe(true);
+  });
+
   test("with an import map gives the result, and tells why threads cannot import the model", async () => {
     const map = `<script type="importmap">{ "imports": { "tidewarp": "/${library}/tidewarp.js" } }</script>`;
     const page = await openPlain(browser(), isolationHeaders, "tidewarp", map);

@@ -61,8 +61,9 @@ describeInChromium("an application in Chromium", (browser) => {
     page.on("worker", (worker) => workers.push(worker));
     expect(await page.evaluate("report()")).toEqual(needsSpawn);
     expect(await page.evaluate("report({ workers: 2 })")).toEqual(needsSpawn);
+    expect(await page.evaluate("replicatesAlike({ workers: 2 })")).toBe(true);
     expect(workers).toEqual([]);
-    expect(await page.evaluate("reportSpawned({ workers: 2 })")).toEqual({ digest, workers: 2 });
+    expect(await page.evaluate("report({ workers: 2, spawn })")).toEqual({ digest, workers: 2 });
   });
 });
 
@@ -90,7 +91,9 @@ test("the main entry is under 60 KB gzipped with its kernel", async () => {
 });
 
 test("a model and its Simulator bundle without the kernel or any worker code", async () => {
-  const code = await bundleForBrowsers('export { Simulator } from "tidewarp/testing"; export * from "./model.js";');
+  const code = await bundleForBrowsers(
+    'export { simulateSequentially } from "tidewarp/testing"; export * from "./model.js";',
+  );
   expect(code).toContain("CascadeLimitExceeded");
   expect(code.match(new RegExp(`${kernelSignature}|WebAssembly\\.|postMessage|new Worker`, "g"))).toBeNull();
 });

@@ -1,6 +1,5 @@
-import { report } from "./report.js";
+import { replicatesAlike, report } from "./report.js";
 
 const spawn = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 
-globalThis.report = report;
-globalThis.reportSpawned = (options) => report({ ...options, spawn });
+Object.assign(globalThis, { replicatesAlike, report, spawn });

@@ -1,4 +1,4 @@
-import { simulate, start } from "tidewarp";
+import { replicate, simulate, start } from "tidewarp";
 import { model } from "./model.js";
 
 /** Runs the model by way of a checkpoint, and gives a digest of its outputs and states, or its error. */
@@ -17,4 +17,13 @@ export async function report(options) {
   } catch ({ name, code, message }) {
     return { name, code, message };
   }
+}
+
+/** Whether replications agree with single runs. */
+export async function replicatesAlike(options) {
+  const seeds = [1, 2, 3];
+  const measure = (result) => result.column("oracle", "hash").join();
+  const rows = await replicate(model, { ...options, seeds, until: 5, measure });
+  const singles = await Promise.all(seeds.map((seed) => simulate(model, { seed, until: 5, workers: 1 })));
+  return singles.every((result, index) => measure(result) === rows[index].value);
 }
