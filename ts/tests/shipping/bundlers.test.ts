@@ -92,7 +92,7 @@ test("the main entry is under 60 KB gzipped with its kernel", async () => {
 
 test("a model and its Simulator bundle without the kernel or any worker code", async () => {
   const code = await bundleForBrowsers(
-    'export { simulateSequentially } from "tidewarp/testing"; export * from "./model.js";',
+    'export { Simulator } from "tidewarp/testing"; export * from "./model.js";',
   );
   expect(code).toContain("CascadeLimitExceeded");
   expect(code.match(new RegExp(`${kernelSignature}|WebAssembly\\.|postMessage|new Worker`, "g"))).toBeNull();
