@@ -93,6 +93,8 @@ export class Lane {
     const { exports } = partition.kernel;
     const committedBefore = this.status().counts.committed;
     this.pauseWanted = false;
+    // Runs that each end within a slice must still let the event loop turn.
+    if (!partition.optimistic && performance.now() >= this.sliceEnd) await this.endSlice();
     partition.resume(until);
     for (let step = 0; step !== Step.Paused;) {
       const began = performance.now();

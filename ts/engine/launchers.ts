@@ -4,7 +4,7 @@ import { closeMemory, openMemory } from "../kernel/memory.ts";
 import { type AnyModel, outlineOf } from "../model/model.ts";
 import { Lane } from "./lane.ts";
 import type { LaneMessage, Launcher } from "./protocol.ts";
-import { type FindModel, unpackMessage } from "./wire.ts";
+import { type FindModel, unpackMessage, workerFailed } from "./wire.ts";
 
 /** Looks at the links before a blocked thread sleeps. With more threads than cores, spinning only delays the others. */
 const SPINS = 40_000;
@@ -76,8 +76,11 @@ export function workerThreads(model: AnyModel, threadCount: number, spawn: (() =
           threads[thread].post({ op: "open", thread, settings, module, memory, spins });
         }
       } catch (error) {
+        // Told first, or the exits of the threads that did start would pass for the cause.
+        const failure = workerFailed("A thread could not start", error);
+        hear(0, { kind: "failure", error: failure });
         await close(false);
-        throw error;
+        throw failure;
       }
       return {
         send: (thread, command) => threads[thread].post(command),

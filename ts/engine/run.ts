@@ -7,7 +7,7 @@ import { Crew, listenerFailed, sumCounts } from "./crew.ts";
 import { DEFAULT_MEMORY_LIMIT, laneSettings } from "./lane-settings.ts";
 import type { StartOptions } from "./options.ts";
 import type { Launcher } from "./protocol.ts";
-import type { Pause, Profile, Stats } from "./result.ts";
+import type { Pause, Profile, Progress, Stats } from "./result.ts";
 import type { Staffing } from "./staffing.ts";
 
 const PROGRESS_MILLISECONDS = 200;
@@ -141,19 +141,24 @@ export class Run {
     const stats = this.stats();
     const milliseconds = 1000 * stats.seconds;
     const gvt = Math.max(Math.min(status.gvt, until), this.now);
-    try {
-      if (milliseconds >= this.nextProgress && gvt < Infinity) {
-        this.nextProgress = milliseconds + PROGRESS_MILLISECONDS;
-        this.options.onProgress?.({ ...stats, gvt, until, memoryBytes: Math.round(status.memoryBytes) });
-      }
-    } catch (cause) {
-      void this.close(listenerFailed("onProgress", cause));
+    if (milliseconds >= this.nextProgress && gvt < Infinity) {
+      this.nextProgress = milliseconds + PROGRESS_MILLISECONDS;
+      void this.tell({ ...stats, gvt, until, memoryBytes: Math.round(status.memoryBytes) });
     }
     if (this.other === undefined) return;
     const rows = this.plan.processCount + status.pendingEvents;
     const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, rows });
     if (this.standby?.ready) this.crew.pause();
     else if (advised && this.standby === undefined) void this.prepare(this.other);
+  }
+
+  /** The run does not wait for an asynchronous `onProgress`, but it ends if that rejects. */
+  private async tell(progress: Progress): Promise<void> {
+    try {
+      await this.options.onProgress?.(progress);
+    } catch (cause) {
+      await this.close(listenerFailed("onProgress", cause));
+    }
   }
 
   /** Starts the other crew while this one runs on. If it cannot start, the run stays where it is. */
