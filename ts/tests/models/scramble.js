@@ -23,6 +23,8 @@ const base = defineModel({
     deaths: 0,
     gaps: 0,
     stillbirths: 0,
+    /** Whether the state decides how many events are sent, so that a second run may send fewer. */
+    whims: false,
     /** Whether draws come from the event, which lets lazy cancellation match, or also from the state. */
     stateless: false,
     /** Words of ballast in the states that are not flat. */
@@ -67,6 +69,7 @@ function act(ctx, stateHash, event) {
   if ((event.spare === false && !dies) || (event.spare && random.next() < 0.3)) send(ctx, hash, token, event.spare);
   if (random.next() < params.fan)
     for (let i = random.next() < 0.02 ? 70 : 2; i > 0; i--) if (!event.spare) send(ctx, hash, i, true);
+  if (params.whims && !event.spare && hash & 4) send(ctx, hash, token, true);
   if (random.next() < params.timers) {
     const name = ["a", "b", 3][(random.integer(0, 2) + (hash & 1)) % 3];
     if (random.next() < 0.3) ctx.disarm(name);

@@ -27,6 +27,7 @@ export function drawScenario(seed: number) {
     throws: dice.pick(0, 0, 0, long ? 0 : 0.01),
     deaths: dice.pick(0, 0, 0, long ? 0 : 0.1),
     gaps: dice.pick(0, 0, 0, 0.02),
+    whims: dice.chance(0.5),
     stillbirths: dice.chance(0.02) ? 0.3 : 0,
   };
   const eventsPerTime = (processCount * params.events * (1 + 5 * params.fan)) / (1 - params.zero);
