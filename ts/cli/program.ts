@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { addJoin, withClusterFlags } from "./cluster.ts";
 import { addPhold } from "./phold.ts";
 import { addRun } from "./run.ts";
 
@@ -10,5 +11,6 @@ export const program = new Command("tidewarp")
   .version(version)
   .exitOverride();
 
-addRun(program);
+withClusterFlags(addRun(program));
+addJoin(program);
 addPhold(program);

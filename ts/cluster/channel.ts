@@ -31,7 +31,7 @@ export class Channel {
   /** Ticks since the last frame came. */
   silentTicks = 0;
   resentFrames = 0;
-  private heard = false;
+  heard = false;
   private readonly waiting: Uint8Array[] = [];
   private readonly unacknowledged: Uint8Array[] = [];
   private unacknowledgedBytes = 0;

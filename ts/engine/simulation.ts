@@ -240,10 +240,18 @@ export function start<M extends AnyModel>(model: M, options: StartOptions<M> = {
  * const result = await simulate(model, { until: 10_000, seed: 42 });
  * console.log(result.states("airport")[0], result.stats.committed);
  */
-export async function simulate<M extends AnyModel>(model: M, options: SimulateOptions<M> = {}): Promise<Result<M>> {
+export function simulate<M extends AnyModel>(model: M, options: SimulateOptions<M> = {}): Promise<Result<M>> {
+  return runOnce(options, (rest) => start(model, rest));
+}
+
+/** `simulate`, with the simulation that `open` starts. */
+export async function runOnce<M>(
+  options: SimulateOptions<M>,
+  open: (options: StartOptions<M>) => Promise<Simulation<M>>,
+): Promise<Result<M>> {
   checkOptions(options);
   const { until, ...rest } = options;
-  const simulation = await start(model, rest);
+  const simulation = await open(rest);
   try {
     return await simulation.runUntil(until);
   } finally {

@@ -31,7 +31,7 @@ export function startThread(
   onMessage: (message: unknown) => void,
   onFailure: (error: TidewarpError) => void,
 ): Thread {
-  const worker = (spawn?.() as Worker | undefined) ?? startOwnWorker();
+  const worker = (spawn?.() as Worker | undefined) ?? startWorker(new URL("./node-thread.js", import.meta.url));
   const exited = new Promise((resolve) => worker.once("exit", resolve));
   worker.on("message", onMessage);
   for (const event of ["error", "messageerror"]) {
@@ -57,10 +57,10 @@ export function startThread(
   };
 }
 
-function startOwnWorker(): Worker {
+export function startWorker(file: URL, workerData?: unknown): Worker {
   // A module given as text, because a file cannot be the entry under an inherited --input-type.
-  const entry = `import ${JSON.stringify(new URL("./node-thread.js", import.meta.url).href)};`;
-  return new Worker(new URL(`data:text/javascript,${encodeURIComponent(entry)}`));
+  const entry = `import ${JSON.stringify(file.href)};`;
+  return new Worker(new URL(`data:text/javascript,${encodeURIComponent(entry)}`), { workerData });
 }
 
 /** On a worker: listens to the thread that started it, and returns the way to answer. */
