@@ -55,3 +55,11 @@ test("delay reaches no airport sooner than a plane can fly there", async () => {
   }
   expect(delays.filter((delay) => delay > 60).length).toBeGreaterThan(1);
 });
+
+test("the movements add up to each airport's delay", async () => {
+  const late = model.params.airports.map(() => 0);
+  const onOutput = (movement, _time, id) => void (late[id] += movement.to === id ? movement.late : 0);
+  const result = await simulate(model, { params: { movements: true }, until: 1000, onOutput });
+  expect(late).toEqual([...result.column("airport", "minutesLate")]);
+  expect(Math.min(...late)).toBeGreaterThan(0);
+});

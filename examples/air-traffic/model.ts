@@ -1,10 +1,19 @@
 // Planes fly from airport to airport on a timetable with a little slack. They queue for runways, and a plane that
 // lands late leaves late. Time is in minutes.
-import { type ContextOf, defineModel } from "tidewarp";
+import { type ContextOf, defineModel, value } from "tidewarp";
 import { smallNetwork } from "./network.ts";
 
 /** `due` is when the timetable has this plane take off, or land. */
 const flight = { plane: "u32", leg: "u32", due: "f64" } as const;
+
+/** A plane has booked the runway for `slot`, `late` minutes behind its timetable. It is at airport `to` by `landing`. */
+export interface Movement {
+  plane: number;
+  slot: number;
+  late: number;
+  to: number;
+  landing: number;
+}
 
 const base = defineModel({
   url: import.meta.url,
@@ -17,8 +26,11 @@ const base = defineModel({
     weather: 5,
     /** What one movement takes at an airport with a single route. Busier airports have more runways, in proportion. */
     runway: 25,
+    /** Whether to output every take-off and landing. */
+    movements: false,
   },
   events: { depart: flight, arrive: flight, close: { minutes: "f64" } },
+  output: value<Movement>(),
 });
 
 /** Books the next free slot, and returns its time. */
@@ -44,13 +56,16 @@ export default base.process("airport", {
       // Keyed by the plane and its leg, so a closure changes neither its itinerary nor its weather.
       const random = ctx.randomFor(plane, leg);
       const { to, minutes } = random.pick(ctx.params.airports[ctx.index].routes);
-      const landing = useRunway(airport, ctx) + minutes + random.exponential(1) * ctx.params.weather;
+      const slot = useRunway(airport, ctx);
+      const landing = slot + minutes + random.exponential(1) * ctx.params.weather;
+      if (ctx.params.movements) ctx.output({ plane, slot, late: slot - due, to, landing });
       airport.departures++;
       ctx.sendAt(ctx.id("airport", to), landing, "arrive", { plane, leg, due: due + minutes });
     },
     arrive(airport, { plane, leg, due }, ctx) {
       const { turnaround, slack } = ctx.params;
       const landed = useRunway(airport, ctx);
+      if (ctx.params.movements) ctx.output({ plane, slot: landed, late: landed - due, to: ctx.index, landing: landed });
       airport.arrivals++;
       airport.minutesLate += landed - due;
       const next = due + turnaround + slack;
