@@ -10,7 +10,7 @@ function everything() {
     primitives: [undefined, null, NaN, -0, 5n, "\ud800", true],
     map: new Map([[shared, new Set([shared])]]),
     bytes: Buffer.from([1, 2]),
-    bare: Object.assign(Object.create(null), { shared }),
+    bare: { shared },
     many: Array.from({ length: 40 }, () => [shared]),
   };
   return Object.assign(value, { again: value.many[39], itself: value });
@@ -42,6 +42,7 @@ test.each([
   [{ queue: new (class Queue extends Array {})() }, "value.queue"],
   [{ inner: { [Symbol()]: 1 } }, "value.inner"],
   [JSON.parse('{ "__proto__": 1 }'), "value.__proto__"],
+  [{ names: Object.create(null) }, "value.names"],
   [{ buffer: new ArrayBuffer(1) }, "value.buffer"],
   [[bytes.subarray(0, 5), bytes.subarray(4)], "value[1]"],
 ])("%o is refused at %s", (value, path) => {

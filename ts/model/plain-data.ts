@@ -114,7 +114,8 @@ function visitObject(value: object, depth: number): object {
   if (prototype === Object.prototype) twin = visitRecord(value, {}, depth);
   else if (prototype === Array.prototype) twin = visitArray(value as unknown[], depth);
   else if (isTypedArray(value)) return visitTypedArray(value);
-  else if (prototype === null) twin = visitRecord(value, Object.create(null), depth);
+  // Between threads it would gain one, and with it keys such as "constructor".
+  else if (prototype === null) throw new Refusal(value, "an object with no prototype (spread it, or use a Map)");
   else twin = visitByClassName(value, prototype.constructor?.name, depth);
   return mode === Mode.Freeze ? Object.freeze(twin) : twin;
 }
