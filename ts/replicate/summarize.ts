@@ -1,7 +1,7 @@
-import beta from "mathfn/functions/beta.js";
 import { refuse, requireOptions } from "../model/arguments.ts";
 import { show } from "../model/errors.ts";
 import type { Replication } from "./replicate.ts";
+import { studentPoint } from "./student.ts";
 
 /** A mean over replications, with Student's confidence interval from `low` to `high`. One run gives `NaN` for its error. */
 export interface Estimate {
@@ -82,8 +82,6 @@ function estimate(values: number[], confidence: number): Estimate {
   const mean = values.reduce((sum, value) => sum + value, 0) / count;
   if (count < 2) return { count, mean, standardError: NaN, low: NaN, high: NaN };
   const standardError = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / freedom / count);
-  // Both tails of Student's distribution beyond t hold I(freedom / (freedom + t²); freedom / 2, 1 / 2).
-  const x = beta.invIncBeta(1 - confidence, freedom / 2, 0.5);
-  const margin = standardError * Math.sqrt((freedom * (1 - x)) / x);
+  const margin = standardError * studentPoint(confidence, freedom);
   return { count, mean, standardError, low: mean - margin, high: mean + margin };
 }
