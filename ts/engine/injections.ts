@@ -10,6 +10,7 @@ import { EventTables } from "./snapshot.ts";
 /** Events from outside the model, checked and kept until the next run. */
 export class Injections {
   private waiting: EventTables | undefined;
+  private keptCount = 0;
   private readonly scratch = viewsOf(new ArrayBuffer(Size.LargestEvent));
 
   constructor(
@@ -56,11 +57,10 @@ export class Injections {
     return tables;
   }
 
-  /** Forgets the counts of times that are past. Times mostly come in order, so it stops at the first that is not. */
+  /** Forgets the counts of times that are past, whenever there are twice as many as it last kept. */
   forgetBefore(time: number): void {
-    for (const past of this.counts.keys()) {
-      if (past >= time) break;
-      this.counts.delete(past);
-    }
+    if (this.counts.size <= 2 * this.keptCount) return;
+    for (const past of this.counts.keys()) if (past < time) this.counts.delete(past);
+    this.keptCount = this.counts.size;
   }
 }

@@ -2,15 +2,16 @@
 import type { PayloadArgument } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { type AnyModel, type EventsOf, requireModel, type StatesOf } from "../model/model.ts";
+import { copyData } from "../model/plain-data.ts";
 import { Plan } from "../model/plan.ts";
 import { realm } from "../model/realm.ts";
+import { startingParams } from "./checkpoint-fit.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint.ts";
 import { Injections } from "./injections.ts";
 import { checkOptions, type SimulateOptions, type StartOptions } from "./options.ts";
 import { makeResult, type Pause, type Result } from "./result.ts";
 import { Run } from "./run.ts";
 import { staff, type Staffing } from "./staffing.ts";
-import { startingParams } from "./starting-params.ts";
 
 type EventType<M> = keyof EventsOf<M> & string;
 type KindName<M> = keyof StatesOf<M> & string;
@@ -119,6 +120,7 @@ export class Simulation<M = AnyModel> {
    */
   checkpoint(note?: unknown): Promise<Uint8Array> {
     return this.inTurn(async () => {
+      const ownNote = note === undefined ? {} : { note: copyData(note, "note") };
       const snapshot = await this.endOnFailure(this.loadInjections().then(() => this.run.crew.save(true)));
       const { now, lastCommitted } = this.run;
       const position = {
@@ -127,7 +129,7 @@ export class Simulation<M = AnyModel> {
         now,
         lastCommitted,
         injectionCounts: this.injections.counts,
-        ...(note !== undefined && { note }),
+        ...ownNote,
       };
       return encodeCheckpoint(this.plan, position, snapshot);
     });

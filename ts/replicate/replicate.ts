@@ -1,9 +1,9 @@
+import { startingParams } from "../engine/checkpoint-fit.ts";
 import { decodeCheckpoint } from "../engine/checkpoint.ts";
 import { listenerFailed } from "../engine/crew.ts";
 import type { Outcome } from "../engine/job.ts";
 import { makeResult } from "../engine/result.ts";
 import { checkEndTime, refuseWhileImporting } from "../engine/simulation.ts";
-import { startingParams } from "../engine/starting-params.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { type AnyModel, requireModel } from "../model/model.ts";
 import { Plan } from "../model/plan.ts";

@@ -79,7 +79,8 @@ export abstract class ObjectStore implements Store {
   load({ id: ids, columns }: Table): void {
     ids.forEach((id, row) => {
       this.adopt(id, columns.state[row]);
-      if (columns.checkIn[row] !== FLAT) this.words[this.countAt(id)] = columns.checkIn[row] as number;
+      const count = (columns.checkIn?.[row] ?? FLAT) as number;
+      if (count !== FLAT) this.words[this.countAt(id)] = count;
     });
   }
 
