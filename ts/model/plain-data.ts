@@ -220,11 +220,14 @@ function overlap(a: TypedArray, b: TypedArray): boolean {
   );
 }
 
-/** `Object.freeze` does not stop a collection's own methods. */
-function lock(collection: object, adder: string): object {
-  if (mode !== Mode.Freeze || Object.isFrozen(collection)) return collection;
-  for (const method of [adder, "delete", "clear"]) Object.defineProperty(collection, method, { value: refuseChange });
+function lock(collection: object, adder: "set" | "add"): object {
+  if (mode === Mode.Freeze && !Object.isFrozen(collection)) lockCollection(collection, adder);
   return collection;
+}
+
+/** `Object.freeze` does not stop a collection's own methods. */
+export function lockCollection(collection: object, adder: "set" | "add"): void {
+  for (const method of [adder, "delete", "clear"]) Object.defineProperty(collection, method, { value: refuseChange });
 }
 
 function refuseChange(): never {

@@ -74,11 +74,9 @@ export class ActorSystem {
     return isMachine(logic) ? this.chartOf(logic).machine : logic;
   }
 
-  /** The names of the actors of this machine and of those below it. */
-  actorNames(): string[] {
-    return [
-      ...new Set([...this.charts.values()].flatMap(({ machine }) => Object.keys(machine.implementations.actors))),
-    ];
+  /** The names that this machine and those below it give. */
+  gather(namesOf: (chart: Chart) => string[]): string[] {
+    return [...new Set([...new Set(this.charts.values())].flatMap(namesOf))];
   }
 
   readonly scheduler = {

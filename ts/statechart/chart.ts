@@ -36,6 +36,17 @@ export class Chart {
     shortenSearch(machine, this.nodes);
   }
 
+  /** The names of the actions that it declares or uses. */
+  actionNames(): string[] {
+    const used = this.nodes.flatMap(actionsOf).filter((action) => typeof action !== "function");
+    const names = used.map((action) => (typeof action === "string" ? action : (action as { type: string }).type));
+    return [...Object.keys(this.machine.implementations.actions), ...names];
+  }
+
+  actorNames(): string[] {
+    return Object.keys(this.machine.implementations.actors);
+  }
+
   /** XState takes a delay that it cannot resolve for none at all, and the timer fires at once. */
   private requireDelays(): void {
     const { id, implementations } = this.machine;

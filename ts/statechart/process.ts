@@ -85,7 +85,11 @@ export function withChart(model: AnyModel, name: string, machine: unknown, defin
     "cascadeLimit",
   ]);
   const system = new ActorSystem(machine, definition);
-  checkFunctions(name, definition, { actions: undefined, actors: system.actorNames(), on: Object.keys(model.events) });
+  checkFunctions(name, definition, {
+    actions: [...system.gather((chart) => chart.actionNames()), "xstate.emit", "xstate.log", "xstate.sendTo"],
+    actors: system.gather((chart) => chart.actorNames()),
+    on: Object.keys(model.events),
+  });
 
   function take(state: SystemState, ctx: Context, act: (turn: Turn) => void): SavedState {
     system.run(state, new ProcessHost(definition, ctx), act);
@@ -132,7 +136,7 @@ function translations(model: AnyModel, system: ActorSystem, definition: Definiti
   return heard;
 }
 
-function checkFunctions(name: string, definition: Definition, known: Record<string, string[] | undefined>): void {
+function checkFunctions(name: string, definition: Definition, known: Record<string, string[]>): void {
   if (definition.input !== undefined) checkFunction(`${name}.input`, definition.input);
   for (const part of ["actions", "actors", "on"] as const) {
     for (const [key, given] of entriesOf("InvalidModel", `${name}.${part}`, definition[part] ?? {}, known[part])) {

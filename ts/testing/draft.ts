@@ -22,7 +22,7 @@ export interface Subject<Route> extends Rules<Route> {
 }
 
 interface WorldProcess<Route> extends Process<Route> {
-  readonly timers: PersistentMap<TimerName, ScheduledEvent<Route>>;
+  timers: PersistentMap<TimerName, ScheduledEvent<Route>>;
   /** The draft that made this copy, and alone may change it. */
   readonly draft: number;
 }
@@ -151,9 +151,10 @@ export class Draft<Route> implements Processes<Route> {
   finish(): Moment<Route> {
     // Dropping dead timers now spares each later world from doing it.
     this.stepper.peek();
-    for (const { timers, state } of this.opened) {
-      timers.asImmutable();
-      this.subject.close?.(state);
+    for (const process of this.opened) {
+      // An empty map stays mutable, and `asImmutable` returns another.
+      process.timers = process.timers.asImmutable();
+      this.subject.close?.(process.state);
     }
     const { now, depth, injections, processes, trace } = this;
     return { now, depth, injections, queue: this.stepper.queue, processes, trace };

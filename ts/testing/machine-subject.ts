@@ -1,7 +1,7 @@
 import { Map as PersistentMap } from "immutable";
 import type { TimerName } from "../model/definition.ts";
 import { messageOf, show, TidewarpError } from "../model/errors.ts";
-import { isWriteToFrozen } from "../model/plain-data.ts";
+import { isWriteToFrozen, lockCollection } from "../model/plain-data.ts";
 import type { Outcome, Send } from "../state/rehearsal.ts";
 import { type ActorRef, isContainer } from "../statechart/actor-ref.ts";
 import type { ActorSystem } from "../statechart/actor-system.ts";
@@ -15,9 +15,9 @@ import type { TraceEntry } from "./trace.ts";
 
 /** Unlike a process's, this state is not plain data, so a context may hold anything. */
 export interface MachineState extends SystemState {
-  readonly actors: PersistentMap<number, RestingActor>;
-  readonly timers: PersistentMap<string, Timer>;
-  readonly cancellable: PersistentMap<string, Timer>;
+  actors: PersistentMap<number, RestingActor>;
+  timers: PersistentMap<string, Timer>;
+  cancellable: PersistentMap<string, Timer>;
 }
 
 /** The payload of an event from outside. */
@@ -72,10 +72,10 @@ export class MachineSubject implements Subject<undefined> {
     };
   }
 
-  close({ actors, timers, cancellable }: MachineState): void {
-    actors.asImmutable();
-    timers.asImmutable();
-    cancellable.asImmutable();
+  close(state: MachineState): void {
+    state.actors = state.actors.asImmutable();
+    state.timers = state.timers.asImmutable();
+    state.cancellable = state.cancellable.asImmutable();
   }
 
   nameOf(): string {
@@ -149,8 +149,13 @@ class Recorder implements Host, Outcome {
   }
 }
 
-/** Freezes the arrays and plain objects of a context that are new, so that a later world cannot change this one. */
+/** Freezes the plain data of a context that is new, so that a later world cannot change this one. */
 function freeze(value: unknown): void {
-  if (typeof value !== "object" || value === null || Object.isFrozen(value) || !isContainer(value)) return;
-  for (const item of Object.values(Object.freeze(value))) freeze(item);
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return;
+  if (isContainer(value)) Object.values(Object.freeze(value)).forEach(freeze);
+  else if (value instanceof Map || value instanceof Set) {
+    lockCollection(value, value instanceof Map ? "set" : "add");
+    Object.freeze(value);
+    value.forEach(freeze);
+  }
 }

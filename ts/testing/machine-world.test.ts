@@ -135,6 +135,15 @@ describe("the clock", () => {
       ]);
   });
 
+  test("a world with no timer stays so when a later one arms one", () => {
+    const idle = Simulator.make(
+      createMachine({ on: { go: { actions: raise({ type: "x" }, { delay: 5, id: "x" }) } } }),
+    );
+    expect(paths(idle.send({ type: "go" }))).toEqual(["x"]);
+    expect(idle.armed).toEqual([]);
+    expect(fired(idle.send({ type: "go" }).advance(5))).toEqual([["x", 5]]);
+  });
+
   test("fractions of a millisecond count", () => {
     const world = Simulator.make(createMachine(waiting(16.99)));
     expect(world.advance(16).snapshot.value).toBe("Waiting");
@@ -180,7 +189,7 @@ describe("the clock", () => {
       expect(world.advanceTo("2030-01-01T00:00:01Z").snapshot.value).toBe("B");
       expect(() => world.advanceTo(start - 1)).toThrow(failure("InvalidArgument", {}, /in the past/));
     }
-    for (const startAt of ["5 seconds", "2030-01-01T09:00", "2030-13-01", new Date(NaN), Infinity])
+    for (const startAt of ["5 seconds", "2030-01-01T09:00", "2030-13-01", "2030-02-30", new Date(NaN), Infinity])
       expect(() => Simulator.make(chain, { startAt })).toThrow(failure("InvalidOption", {}, /startAt/));
   });
 
@@ -450,6 +459,18 @@ describe("effects", () => {
     );
     expect(() => world.send({ type: "push" })).toThrow(failure("InvalidState", {}, /in place/));
     expect(world.snapshot.context).toEqual({ items: [], since: new Date(5) });
+  });
+
+  test.each([
+    ["a Map", ({ jobs }) => jobs.set("b", {})],
+    ["a value in a Map", ({ jobs }) => jobs.get("a").tries++],
+    ["a Set", ({ seen }) => seen.clear()],
+  ])("so is changing %s in place", (_, change) => {
+    const context = () => ({ jobs: new Map([["a", { tries: 0 }]]), seen: new Set([1]) });
+    const actions = assign(({ context }) => (change(context), {}));
+    const world = Simulator.make(createMachine({ context, on: { change: { actions } } }));
+    expect(() => world.send({ type: "change" })).toThrow(failure("InvalidState", {}, /in place/));
+    expect(world.snapshot.context).toEqual(context());
   });
 
   test("the context factory runs once", () => {
