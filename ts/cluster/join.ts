@@ -96,7 +96,7 @@ export async function join(model: AnyModel, options: JoinOptions): Promise<Clust
   connection.subscribe(subjects.find, { callback: (error, message) => void (error ?? answerFind(message)) });
   connection.subscribe(subjects.hire(id), { callback: (error, message) => void (error ?? answerHire(message)) });
   // The second round trip gives a refusal the time to be noticed. An outage now is like any later one.
-  for (let trip = 0; trip < 2; trip++) await connection.flush().catch(() => {});
+  for (let trip = 0; trip < 2; trip++) await Promise.race([connection.flush().catch(() => {}), closed]);
   if (failure !== undefined) throw await closed;
   log?.(
     `Node ${name} joined the ${serverOf(nats)} with ${identity.file} on ${workers} thread${workers > 1 ? "s" : ""}`,
