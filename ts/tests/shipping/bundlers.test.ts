@@ -68,12 +68,15 @@ describeInChromium("an application in Chromium", (browser) => {
 });
 
 test.each([
-  ["esm", "bundle.mjs"],
-  ["cjs", "bundle.cjs"],
-])("a script bundled for Node as %s runs, and no thread runs the script again", async (format, outfile) => {
-  const files = { absWorkingDir: project.folder, entryPoints: ["script.js"], outfile };
-  await esbuild.build({ ...files, bundle: true, platform: "node", format, logLevel: "error" });
-  expect(await project.node(outfile, '{"workers":2}')).toEqual(needsSpawn);
+  ["esm", ".mjs"],
+  ["cjs", ".cjs"],
+])("a script bundled for Node as %s runs, on threads if it has spawn", async (format, extension) => {
+  const files = { absWorkingDir: project.folder, entryPoints: ["script.js", "worker.js"], outdir: "node" };
+  const outExtension = { ".js": extension };
+  await esbuild.build({ ...files, outExtension, bundle: true, platform: "node", format, logLevel: "error" });
+  const script = [`node/script${extension}`, '{"workers":2}'];
+  expect(await project.node(...script)).toEqual(needsSpawn);
+  expect(await project.node(...script, `./node/worker${extension}`)).toEqual({ digest, workers: 2 });
 });
 
 async function bundleForBrowsers(contents) {
@@ -91,9 +94,7 @@ test("the main entry is under 60 KB gzipped with its kernel", async () => {
 });
 
 test("a model and its Simulator bundle without the kernel or any worker code", async () => {
-  const code = await bundleForBrowsers(
-    'export { Simulator } from "tidewarp/testing"; export * from "./model.js";',
-  );
+  const code = await bundleForBrowsers('export { Simulator } from "tidewarp/testing"; export * from "./model.js";');
   expect(code).toContain("CascadeLimitExceeded");
   expect(code.match(new RegExp(`${kernelSignature}|WebAssembly\\.|postMessage|new Worker`, "g"))).toBeNull();
 });

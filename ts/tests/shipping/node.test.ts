@@ -72,6 +72,14 @@ describe("the tarball", () => {
   test("has types that a strict project for browsers compiles, with no types of Node's", async () => {
     const flags = "--noEmit --strict --allowImportingTsExtensions --module preserve --target es2022".split(" ");
     expect(existsSync(project.path("node_modules/@types/node"))).toBe(false);
-    expect(await project.run(process.execPath, [tool("tsc"), ...flags, "typed/main.ts"])).toBe("");
+    project.write("entries.ts", ["blocks", "phold", "testing"].map((name) => `import "tidewarp/${name}";`).join("\n"));
+    expect(await project.run(process.execPath, [tool("tsc"), ...flags, "typed/main.ts", "entries.ts"])).toBe("");
+  });
+
+  test("has a command that runs a TypeScript model", async () => {
+    const args = ["run", "typed/model.ts", "--until", "10", "--workers", "2", "--json"];
+    expect(await project.node("node_modules/.bin/tidewarp", ...args)).toMatchObject({
+      stats: { committed: 10, workers: 2 },
+    });
   });
 });

@@ -1,3 +1,6 @@
+import { Worker } from "node:worker_threads";
 import { report } from "./report.js";
 
-report(JSON.parse(process.argv[2])).then((outcome) => console.log(JSON.stringify(outcome)));
+const [options, worker] = process.argv.slice(2);
+const spawn = worker && (() => new Worker(worker));
+report({ ...JSON.parse(options), spawn }).then((outcome) => console.log(JSON.stringify(outcome)));
