@@ -35,7 +35,6 @@ function noticeOf(folder) {
   const read = (name) => readFileSync(folder + name, "utf8");
   const { name, version, license } = JSON.parse(read("package.json"));
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  const file = readdirSync(folder).find((name) => /^license/i.test(name));
-  const text = file === undefined ? (/^Copyright .*/ms.exec(read("README.md"))?.[0] ?? "") : read(file);
+  const text = file ? read(file) : (/^Copyright .*/ms.exec(read("README.md"))?.[0] ?? "");
   return `== ${name} ${version} (${license}) ==\n\n${text}`;
 }
