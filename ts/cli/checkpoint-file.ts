@@ -5,6 +5,7 @@ import type { Simulation } from "../engine/simulation.ts";
 import { notify, refuse } from "./failure.ts";
 import { isSameFile, replaceFile, requireFile } from "./files.ts";
 import type { RowFile, RowMark } from "./rows/row-file.ts";
+import type { TraceRecord } from "./trace/traces.ts";
 
 export interface CheckpointFlags {
   checkpoint?: string;
@@ -15,8 +16,7 @@ export interface CheckpointFlags {
 export interface RunNote {
   until?: number;
   out?: { name: string; mark: RowMark };
-  /** The digest of each trace that has been injected, by its file's name. */
-  traces?: Map<string, string>;
+  traces?: TraceRecord;
 }
 
 function continuesInPlace({ checkpoint, resume }: CheckpointFlags): boolean {

@@ -26,19 +26,28 @@ export function modelCommand(program: Command, name: string, description: string
     .argument("<model>", "a .ts or .js file that exports the model")
     .option("--export <name>", "which export is the model, if there are several")
     .option("--until <time>", "run the events before this virtual time (default: until none is left)", aNumber);
-  return withEngineFlags(command);
+  return withCommonFlags(command);
 }
 
-/** Adds `ParamFlags`, `EngineFlags` and `--json`. */
-export function withEngineFlags(command: Command): Command {
+/** Adds the flags that every command has. */
+export function withCommonFlags(command: Command): Command {
   return command
     .option("--param <name=value>", "set a parameter; may be repeated", collect)
     .option("--params <file>", "set parameters from a JSON file")
     .option("--workers <count>", 'how many threads, or "auto"', (text) => (text === "auto" ? text : aNumber(text)))
-    .addOption(new Option("--cancellation <way>", "when to send anti-messages").choices(["aggressive", "lazy"]))
-    .option("--window <time>", "how far a thread may run ahead of GVT (default: adaptive)", aNumber)
     .option("--memory-limit <size>", "such as 512MB (default: 2GB)", aSize)
     .option("--json", "print the result as JSON");
+}
+
+/** Adds the flags that tune one simulation on several threads. */
+export function withTuningFlags(command: Command): Command {
+  return command
+    .addOption(new Option("--cancellation <way>", "when to send anti-messages").choices(["aggressive", "lazy"]))
+    .option("--window <time>", "how far a thread may run ahead of GVT (default: adaptive)", aNumber);
+}
+
+export function withSeedFlag(command: Command): Command {
+  return command.option("--seed <seed>", "a number or a word (default: 0)", aSeed);
 }
 
 export function engineOptions({ workers, cancellation, window, memoryLimit }: EngineFlags): EngineFlags {

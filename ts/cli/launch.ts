@@ -2,6 +2,8 @@ import type { StartOptions } from "../engine/options.ts";
 import { type Simulation, start } from "../engine/simulation.ts";
 import type { AnyModel } from "../model/model.ts";
 import { type ClusterFlags, clusterOptions, loadCluster } from "./cluster.ts";
+import type { ReplicateOptions } from "../replicate/options.ts";
+import { replicate, type Replication } from "../replicate/replicate.ts";
 import { type EngineFlags, engineOptions } from "./flags.ts";
 
 /** Starts a simulation where the flags say. Every command starts its simulations here. */
@@ -13,4 +15,12 @@ export async function launch(
   const all = { ...engineOptions(flags), ...options };
   const cluster = clusterOptions(flags);
   return cluster === undefined ? start(model, all) : (await loadCluster()).start(model, { ...all, ...cluster });
+}
+
+export function launchReplications(
+  model: AnyModel,
+  flags: EngineFlags,
+  options: ReplicateOptions,
+): Promise<Replication[]> {
+  return replicate(model, { workers: flags.workers, memoryLimit: flags.memoryLimit, ...options });
 }

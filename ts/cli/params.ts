@@ -9,11 +9,14 @@ import type { ParamFlags } from "./flags.ts";
 /** The overrides that `--params` and then `--param` give, each of the type of its default. */
 export async function readParams(defaults: Params, { params, param = [] }: ParamFlags): Promise<Params> {
   const fromFile = params === undefined ? {} : fitParams(defaults, await readJson(params), params);
-  const settings = param.map((setting) => {
-    const [, name, text] = /^([^=]+)=(.*)$/s.exec(setting) ?? refuse(`--param takes name=value, not ${show(setting)}`);
-    return [name, typeof defaults[name] === "string" ? text : parseValue(text)];
-  });
-  return { ...fromFile, ...fitParams(defaults, Object.fromEntries(settings), "--param") };
+  return Object.assign(fromFile, ...param.map((setting) => parseSetting(defaults, setting, "--param")));
+}
+
+/** One override, from `name=value`. */
+export function parseSetting(defaults: Params, setting: string, flag: string): Params {
+  const [, name, text] = /^([^=]+)=(.*)$/s.exec(setting) ?? refuse(`${flag} takes name=value, not ${show(setting)}`);
+  const isText = typeof defaults[name] === "string" || typeof defaults[name] === "bigint";
+  return fitParams(defaults, { [name]: isText ? text : parseValue(text) }, flag);
 }
 
 /** Gives values from JSON the types of the defaults. `source` names where they came from. */
@@ -23,7 +26,7 @@ export function fitParams(defaults: Params, given: unknown, source: string): Par
 }
 
 /** JSON, or a number that JSON cannot spell, or else the text itself. */
-export function parseValue(text: string): unknown {
+function parseValue(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -2,7 +2,7 @@ import { availableCores } from "#platform";
 import { type Command, Option } from "commander";
 import { limits } from "../model/limits.ts";
 import { phold, pholdObjects, pholdTotals, workloads } from "../phold/index.ts";
-import { aDuration, aNumber, type EngineFlags, type ParamFlags, withEngineFlags } from "./flags.ts";
+import { aDuration, aNumber, type EngineFlags, type ParamFlags, withCommonFlags, withTuningFlags } from "./flags.ts";
 import { onInterrupt } from "./interrupt.ts";
 import { launch } from "./launch.ts";
 import { readParams } from "./params.ts";
@@ -25,7 +25,7 @@ export function addPhold(program: Command): void {
     .option("--objects", "keep the state in ordinary objects, not in fields")
     .addOption(new Option("--for <duration>", "run for this wall time").argParser(aDuration).default(5000, "5s"))
     .addOption(new Option("--until <time>", "run to this virtual time instead").argParser(aNumber).conflicts("for"));
-  withEngineFlags(command).action(runPhold);
+  withTuningFlags(withCommonFlags(command)).action(runPhold);
 }
 
 async function runPhold(flags: PholdFlags): Promise<void> {

@@ -1,7 +1,9 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { addJoin, withClusterFlags } from "./cluster.ts";
+import { addCheck } from "./check.ts";
 import { addPhold } from "./phold.ts";
+import { addReplicate } from "./replicate.ts";
 import { addRun } from "./run.ts";
 
 const { version } = createRequire(import.meta.url)("tidewarp/package.json") as { version: string };
@@ -12,5 +14,7 @@ export const program = new Command("tidewarp")
   .exitOverride();
 
 withClusterFlags(addRun(program));
-addJoin(program);
+addReplicate(program);
+addCheck(program);
 addPhold(program);
+addJoin(program);

@@ -1,4 +1,4 @@
-import { SingleBar } from "cli-progress";
+import cliProgress, { type Options, SingleBar } from "cli-progress";
 import type { Progress } from "../engine/result.ts";
 import { efficiency, eventsPerSecond, figures } from "./figures.ts";
 
@@ -10,10 +10,17 @@ export class ProgressBar {
   update(fraction: number | undefined, text: string): void {
     if (!process.stderr.isTTY) return;
     if (this.bar === undefined) {
-      const format = fraction === undefined ? "{text}" : "{bar} {percentage}%  {text}  {eta_formatted} left";
+      const format = fraction === undefined ? "{text}" : "{bar} {percentage}%  {text}{eta_formatted}";
       const look = { barsize: 16, barCompleteChar: "█", barIncompleteChar: "░" };
       // With `linewrap` the library cuts a long line, and leaves the terminal's settings alone.
-      this.bar = new SingleBar({ ...look, format, clearOnComplete: true, linewrap: true, gracefulExit: false });
+      this.bar = new SingleBar({
+        ...look,
+        format,
+        formatTime,
+        clearOnComplete: true,
+        linewrap: true,
+        gracefulExit: false,
+      });
       this.bar.start(1, fraction ?? 0, { text });
     }
     this.bar.update(fraction ?? 0, { text });
@@ -30,4 +37,9 @@ export class ProgressBar {
     this.bar?.stop();
     this.bar = undefined;
   }
+}
+
+/** The library's estimate is a word, such as "INF", until it has one. */
+function formatTime(seconds: number, options: Options, roundTo: number): string {
+  return seconds > 0 ? `  ${cliProgress.Format.TimeFormat(seconds, options, roundTo)} left` : "";
 }

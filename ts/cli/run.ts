@@ -1,70 +1,92 @@
-import { type Command, Option } from "commander";
-import type { Pause, Progress } from "../engine/result.ts";
+import { type Command } from "commander";
+import type { Pause } from "../engine/result.ts";
 import type { Simulation } from "../engine/simulation.ts";
 import { advance } from "./advance.ts";
 import { type CheckpointFlags, noteOf, readCheckpoint, resumeRows, saveCheckpoint } from "./checkpoint-file.ts";
 import { refuse } from "./failure.ts";
 import { checkDestinations } from "./files.ts";
-import { aDuration, aSeed, modelCommand, type ModelFlags } from "./flags.ts";
+import { aDuration, modelCommand, type ModelFlags, withSeedFlag, withTuningFlags } from "./flags.ts";
 import { launch } from "./launch.ts";
 import { loadModel } from "./model-file.ts";
 import { readParams } from "./params.ts";
 import { ProgressBar } from "./progress-bar.ts";
+import { Report } from "./report/report.ts";
 import { RowFile, rowOf } from "./rows/row-file.ts";
 import { printSummary } from "./summary.ts";
+import { injectTraces, readTraces, type TraceFlags, type TraceRecord, withTraceFlags } from "./trace/traces.ts";
 
-export interface RunFlags extends ModelFlags, CheckpointFlags {
+export interface RunFlags extends ModelFlags, CheckpointFlags, TraceFlags {
   seed?: number | string;
   out?: string;
   every?: number;
+  report?: string;
 }
 
 const DEFAULT_EVERY_MILLISECONDS = 60_000;
 
 export function addRun(program: Command): Command {
-  return modelCommand(program, "run", "run a model")
-    .option("--seed <seed>", "a number or a word (default: 0)", aSeed)
+  return withTraceFlags(withTuningFlags(withSeedFlag(modelCommand(program, "run", "run a model"))))
     .option("--out <file>", "write the outputs to a .csv or .ndjson file")
     .option("--checkpoint <file>", "save the run at intervals, at its end and on Ctrl-C")
-    .addOption(
-      new Option("--every <duration>", "the wall time between checkpoints (default: 60s)").argParser(aDuration),
-    )
+    .option("--every <duration>", "the wall time between checkpoints (default: 60s)", aDuration)
     .option("--resume <file>", "go on from a checkpoint")
+    .option("--report <file>", "write an HTML page of plots and advice")
     .action(run);
 }
 
 async function run(path: string, flags: RunFlags): Promise<void> {
-  const { seed, out, checkpoint } = flags;
-  if (flags.every !== undefined && checkpoint === undefined) refuse("--every needs --checkpoint");
-  const inputs = { "the model": path, "--params": flags.params };
-  checkDestinations({ "--out": out, "--checkpoint": checkpoint }, inputs);
-  checkDestinations({ "--out": out }, { "--resume": flags.resume });
-  const rows = out === undefined ? undefined : new RowFile(out, ["time", "process"]);
+  checkFlags(path, flags);
+  const rows = flags.out === undefined ? undefined : new RowFile(flags.out, ["time", "process"]);
+  const report = flags.report === undefined ? undefined : new Report(flags.report, path, flags);
   const { model, measure } = await loadModel(path, flags.export);
+  const traces = await readTraces(flags);
   const bar = new ProgressBar();
   const simulation = await launch(model, flags, {
-    seed,
+    seed: flags.seed,
     params: await readParams(model.params, flags),
     from: await readCheckpoint(flags),
+    profile: report !== undefined,
     onOutput: rows && ((output, time, process) => rows.add(rowOf({ time, process }, output))),
-    onProgress: (progress: Progress) => bar.showRun(progress),
+    onProgress(progress) {
+      bar.showRun(progress);
+      report?.observe(progress);
+      rows?.flush();
+    },
   });
   try {
-    const pause = await runToEnd(simulation, rows, flags).finally(() => bar.clear());
-    const result =
-      measure && pause.reason !== "paused" ? { ...(await simulation.runUntil(pause.now)), ...pause } : undefined;
-    printSummary(pause, { rows: rows?.rowCount, measure: result && measure?.(result) }, flags.json);
+    const startTime = simulation.now;
+    const injected = injectTraces(simulation, model, traces, flags, noteOf(simulation).traces);
+    const pause = await runToEnd(simulation, rows, injected, flags).finally(() => bar.clear());
+    // Only a report or a measure pays for the copy of every state.
+    const result = (report || measure) && { ...(await simulation.runUntil(pause.now)), ...pause };
+    await report?.write(simulation, startTime, result!);
+    const measured = pause.reason === "paused" ? undefined : await measure?.(result!);
+    printSummary(pause, { rows: rows?.rowCount, measure: measured }, flags.json);
   } finally {
     await simulation.close();
   }
 }
 
-async function runToEnd(simulation: Simulation, rows: RowFile | undefined, flags: RunFlags): Promise<Pause> {
+function checkFlags(path: string, { out, checkpoint, report, every, params, resume, events = [] }: RunFlags): void {
+  if (every !== undefined && checkpoint === undefined) refuse("--every needs --checkpoint");
+  if (report !== undefined && !/\.html?$/i.test(report)) refuse(`--report must end in .html, not ${report}`);
+  const traces = Object.fromEntries(events.map((trace) => [`--events ${trace}`, trace]));
+  const written = { "--out": out, "--report": report };
+  checkDestinations({ ...written, "--checkpoint": checkpoint }, { "the model": path, "--params": params, ...traces });
+  checkDestinations(written, { "--resume": resume });
+}
+
+async function runToEnd(
+  simulation: Simulation,
+  rows: RowFile | undefined,
+  traces: TraceRecord,
+  flags: RunFlags,
+): Promise<Pause> {
   const { checkpoint, until = noteOf(simulation).until, every = DEFAULT_EVERY_MILLISECONDS } = flags;
   if (until !== undefined && until < simulation.now)
     refuse(`--until ${until} is before the checkpoint's time, ${simulation.now}`);
   await resumeRows(simulation, rows, flags);
-  const save = (): Promise<void> => saveCheckpoint(checkpoint!, simulation, rows, { until });
+  const save = (): Promise<void> => saveCheckpoint(checkpoint!, simulation, rows, { until, traces });
   try {
     return await advance(simulation, until, checkpoint === undefined ? undefined : { everyMilliseconds: every, save });
   } finally {

@@ -10,7 +10,7 @@ import type { Row, RowFormat } from "./format.ts";
 import { NdjsonFormat } from "./ndjson.ts";
 
 const BATCH_LENGTH = 2 ** 16;
-const TAIL_LENGTH = 64;
+const TAIL_LENGTH = 256;
 
 /** How far a file of rows had got. */
 export interface RowMark {
@@ -110,7 +110,8 @@ export class RowFile {
     } else if (columnCount > this.written.columnCount) await this.widen(header, columnCount - this.written.columnCount);
     this.headerBytes = Buffer.byteLength(header);
     await this.file.appendFile(lines);
-    const tail = lines.length === 0 ? this.written.tail : lines.subarray(-TAIL_LENGTH, -1).toString("latin1");
+    const tail =
+      lines.length === 0 ? this.written.tail : lines.subarray(-TAIL_LENGTH, -1).toString("latin1").split("\n").at(-1)!;
     this.written = { rowCount, columnCount, bodyBytes: this.written.bodyBytes + lines.length, tail };
   }
 
