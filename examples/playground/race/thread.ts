@@ -1,0 +1,4 @@
+import { serve } from "tidewarp";
+import { phold } from "tidewarp/phold";
+
+serve(phold);
