@@ -1,7 +1,12 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
+import { decodeCheckpoint } from "../engine/checkpoint.ts";
+import type { StartOptions } from "../engine/options.ts";
 import type { Simulation } from "../engine/simulation.ts";
+import { firstDifference } from "../model/difference.ts";
+import { show } from "../model/errors.ts";
+import type { Params } from "../model/params.ts";
 import { notify, refuse } from "./failure.ts";
 import { isSameFile, replaceFile, requireFile } from "./files.ts";
 import type { RowFile, RowMark } from "./rows/row-file.ts";
@@ -36,6 +41,27 @@ export async function readCheckpoint(flags: CheckpointFlags): Promise<Uint8Array
   if (resume === undefined) return undefined;
   requireFile(resume);
   return readFile(resume);
+}
+
+/** A command that is run again with other settings would otherwise report the old run as if it were a new one. */
+export function refuseForkInPlace(
+  from: Uint8Array | undefined,
+  flags: CheckpointFlags & Pick<StartOptions, "seed">,
+  params: Params,
+): void {
+  const { seed, resume } = flags;
+  if (from === undefined || !continuesInPlace(flags) || (seed === undefined && Object.keys(params).length === 0))
+    return;
+  const { position } = decodeCheckpoint(from);
+  const difference = [
+    firstDifference(String(position.seed), String(seed ?? position.seed), "the seed"),
+    ...Object.keys(params).map((name) => firstDifference(position.params[name], params[name], name)),
+  ].find(Boolean);
+  if (difference === undefined) return;
+  const { path, left, right } = difference;
+  refuse(
+    `In ${resume}, ${path} is ${show(left)}, not ${show(right)}. Delete it to start again, or give --checkpoint another file to fork`,
+  );
 }
 
 export function noteOf(simulation: Simulation): RunNote {

@@ -2,6 +2,7 @@ import type { Pause, Result } from "../engine/result.ts";
 import type { Simulation } from "../engine/simulation.ts";
 import { type Difference, firstDifference } from "../model/difference.ts";
 import type { AnyModel } from "../model/model.ts";
+import { notify } from "./failure.ts";
 
 const STEP_MILLISECONDS = 100;
 
@@ -48,7 +49,10 @@ export async function runInLockstep(
     const copying = performance.now() - began;
     const pauses: Pause[] = [step.reason === "paused" ? expected : step];
     for (const other of others) {
-      const result = await other.simulation.runUntil(cut);
+      const result = await other.simulation.runUntil(cut).catch((error: unknown) => {
+        notify(`The model runs on ${reference.label}, and fails on ${other.label}`);
+        throw error;
+      });
       pauses.push(result);
       const found =
         compareOutputs(reference, other, outputCount) ??

@@ -2,7 +2,14 @@ import { type Command } from "commander";
 import type { Pause } from "../engine/result.ts";
 import type { Simulation } from "../engine/simulation.ts";
 import { advance } from "./advance.ts";
-import { type CheckpointFlags, noteOf, readCheckpoint, resumeRows, saveCheckpoint } from "./checkpoint-file.ts";
+import {
+  type CheckpointFlags,
+  noteOf,
+  readCheckpoint,
+  refuseForkInPlace,
+  resumeRows,
+  saveCheckpoint,
+} from "./checkpoint-file.ts";
 import { refuse } from "./failure.ts";
 import { checkDestinations } from "./files.ts";
 import { aDuration, modelCommand, type ModelFlags, withSeedFlag, withTuningFlags } from "./flags.ts";
@@ -40,11 +47,13 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   const report = flags.report === undefined ? undefined : new Report(flags.report, path, flags);
   const { model, measure } = await loadModel(path, flags.export);
   const traces = await readTraces(flags);
+  const [params, from] = [await readParams(model.params, flags), await readCheckpoint(flags)];
+  refuseForkInPlace(from, flags, params);
   const bar = new ProgressBar();
   const simulation = await launch(model, flags, {
     seed: flags.seed,
-    params: await readParams(model.params, flags),
-    from: await readCheckpoint(flags),
+    params,
+    from,
     profile: report !== undefined,
     onOutput: rows && ((output, time, process) => rows.add(rowOf({ time, process }, output))),
     onProgress(progress) {
@@ -61,7 +70,7 @@ async function run(path: string, flags: RunFlags): Promise<void> {
     const result = (report || measure) && { ...(await simulation.runUntil(pause.now)), ...pause };
     await report?.write(simulation, startTime, result!);
     const measured = pause.reason === "paused" ? undefined : await measure?.(result!);
-    printSummary(pause, { rows: rows?.rowCount, measure: measured }, flags.json);
+    printSummary(pause, { resumedAt: from && startTime, rows: rows?.rowCount, measure: measured }, flags.json);
   } finally {
     await simulation.close();
   }

@@ -32,6 +32,9 @@ export function printSummary(pause: Pause, findings: Record<string, unknown>, js
     return console.log(toJson({ ...summary, stats: { ...stats, ...figured }, ...findings }, 2));
   }
   const found = Object.entries(findings).filter(([, value]) => value !== undefined);
-  const lines = found.map(([label, value]) => [label, typeof value === "string" ? value : toJson(value)]);
+  const lines = found.map(([name, value]) => [
+    name.replace(/[A-Z]/g, " $&").toLowerCase(),
+    typeof value === "string" ? value : toJson(value),
+  ]);
   console.log(formatTable([...describeRun(pause), ...lines]));
 }

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { refuse } from "../failure.ts";
 
-const HEADER = /^(?:.*[,;\t|])?[^\S\n]*"?[^\S\n]*time[^\S\n]*"?[^\S\n]*(?:[,;\t|].*)?$/im;
+const TIME_TITLE = /(?:^|[,;\t|])[ "\u00a0]*time[ "\u00a0]*(?:[,;\t|]|$)/im;
 
 /** Names match whatever their case, and with or without spaces, hyphens and underscores. */
 export function simplify(name: string): string {
@@ -19,12 +19,13 @@ export class Sheet {
     readonly path: string,
     text: string,
   ) {
-    this.text = text.replace(/\r+\n?/g, "\n");
-    const header = HEADER.exec(this.text) ?? refuse(`${path} has no header row with a column named time`);
-    const { data, meta } = Papa.parse<string[]>(header[0], { delimitersToGuess: [",", ";", "\t", "|"] });
+    this.text = `${text.replace(/\r+\n?/g, "\n")}\n`;
+    const { index } = TIME_TITLE.exec(this.text) ?? refuse(`${path} has no header row with a column named time`);
+    this.bodyStart = this.text.indexOf("\n", index);
+    const header = this.text.slice(this.text.lastIndexOf("\n", index) + 1, this.bodyStart);
+    const { data, meta } = Papa.parse<string[]>(header, { delimitersToGuess: [",", ";", "\t", "|"] });
     this.titles = data[0].map((title) => title.trim());
     this.delimiter = meta.delimiter;
-    this.bodyStart = header.index + header[0].length;
   }
 
   column(name: string): number | undefined {

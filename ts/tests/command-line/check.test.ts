@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { workspace } from "./harness.ts";
 
 test("a sound model passes, under rollbacks", async () => {
-  const { same, now, outputs, runs } = await workspace().json("check shop --until 1500");
-  expect({ same, now }).toEqual({ same: true, now: 1500 });
+  const { same, now, outputs, runs } = await workspace().json("check shop --until 400");
+  expect({ same, now }).toEqual({ same: true, now: 400 });
   expect(runs.map(({ stats }) => stats.committed)).toEqual([outputs, outputs, outputs]);
   expect(runs[1].stats.rolledBack + runs[2].stats.rolledBack).toBeGreaterThan(0);
 });

@@ -68,6 +68,7 @@ test("a resume that would lose rows or double a trace is refused; a fork gets a 
     "--out other.csv": /does not hold the \d+ rows/,
     "--checkpoint run.ck": /Give --out again/,
     "--events audits.csv": /has changed since/,
+    "--checkpoint run.ck --out moved.csv --param mean=2": /mean is 1, not 2. Delete it to start again/,
     "--until 5": /before the checkpoint's time, 20/,
   };
   for (const [flags, message] of Object.entries(refusals))
@@ -75,7 +76,7 @@ test("a resume that would lose rows or double a trace is refused; a fork gets a 
       code: 2,
       stderr: expect.stringMatching(message),
     });
-  expect(await json("run shop --resume run.ck --out moved.csv")).toMatchObject({ now: 20, rows });
+  expect(await json("run shop --resume run.ck --out moved.csv")).toMatchObject({ resumedAt: 20, now: 20, rows });
   const fork = await json("run shop --resume run.ck --until 21 --param label=fork --out fork.csv");
   expect(read("fork.csv").match(/^20\..*,fork,/gm)).toHaveLength(fork.rows);
 });
