@@ -1,4 +1,4 @@
-import { yieldToEventLoop } from "#platform";
+import { watchHeap, yieldToEventLoop } from "#platform";
 import { Counter, Step } from "../../assembly/layout.ts";
 import { TidewarpError } from "../model/errors.ts";
 import type { AnyModel } from "../model/model.ts";
@@ -12,6 +12,8 @@ import { loadSnapshot, saveSnapshot } from "./snapshot.ts";
 /** A lane lets its thread's event loop turn this often, and looks at the clock about ten times as often. */
 const SLICE_MILLISECONDS = 8;
 const LARGEST_BATCH = 4096;
+/** Payloads and timers that take less than this are not what fills a heap. */
+const HEAVY_BYTES = 2 ** 23;
 
 /** The thread's side of the protocol: drives one partition in slices, and answers the coordinator between them. */
 export class Lane {
@@ -23,6 +25,8 @@ export class Lane {
   private onDelivered: (() => void) | undefined;
   private pauseWanted = false;
   private closed = false;
+  private mostAttachedBytes = HEAVY_BYTES;
+  private isHeapFull: (() => boolean) | undefined;
 
   constructor(
     private readonly model: () => AnyModel | Promise<AnyModel>,
@@ -150,7 +154,17 @@ export class Lane {
       await new Promise<void>((resolve) => (this.onDelivered = resolve));
     }
     this.refuseIfClosed();
+    this.refuseToFillHeap();
     this.sliceEnd = performance.now() + SLICE_MILLISECONDS;
+  }
+
+  private refuseToFillHeap(): void {
+    const { bytes } = this.partition.attachments;
+    if (bytes <= this.mostAttachedBytes) return;
+    this.mostAttachedBytes = bytes;
+    if (!(this.isHeapFull ??= watchHeap())()) return;
+    const cause = "The payloads and timers of pending events keep growing, and the JavaScript heap is nearly full";
+    throw new TidewarpError("MemoryLimitExceeded", `${cause}: Node's --max-old-space-size sets its size`);
   }
 
   private refuseIfClosed(): void {

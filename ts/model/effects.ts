@@ -47,6 +47,7 @@ export class Effects {
   outputBytes = 0;
   stopped = false;
   journalEntries: JournalEntries | undefined = undefined;
+  private attachedBytes = 0;
 
   get journal(): JournalEntries {
     return (this.journalEntries ??= new JournalEntries());
@@ -58,6 +59,8 @@ export class Effects {
 
   attach(route: Route, payload: unknown, timer: TimerName | undefined): number {
     const attachment = captureAttachment(route, payload, timer);
+    this.attachedBytes += attachment.bytes;
+    this.checkTotal();
     if (timer !== undefined) this.changeTimer({ name: timer, attachment });
     if (this.attachments === undefined) return (this.attachments = [attachment]).length;
     return this.attachments.push(attachment);
@@ -70,8 +73,16 @@ export class Effects {
   output(row: unknown): void {
     const copy = copyData(row, "output");
     this.outputBytes += checkSize("An output row");
+    this.checkTotal();
     if (this.outputs === undefined) this.outputs = [copy];
     else checkFanOut(this.outputs.push(copy), "outputs");
+  }
+
+  /** `memoryLimit` hears of these bytes only when the handler has returned. */
+  private checkTotal(): void {
+    if (this.attachedBytes + this.outputBytes <= limits.eventBytes) return;
+    const message = `The payloads and outputs of one event are over the limit of ${limits.eventBytes} bytes`;
+    throw new TidewarpError("InvalidSend", message);
   }
 
   private changeTimer(change: TimerChange): void {

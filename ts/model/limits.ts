@@ -10,6 +10,8 @@ export const limits = Object.freeze({
   nesting: 500,
   /** The estimated size of one payload or output row. */
   payloadBytes: 64 * 2 ** 20,
+  /** The estimated size of all the payloads and output rows of one event. */
+  eventBytes: 2 ** 29,
   /** The size of one process's `fields`. */
   fieldBytes: 2 ** 30,
 });

@@ -25,6 +25,11 @@ export function whyNoImports(): string | undefined {
   return BUNDLED;
 }
 
+/** A browser does not tell how full its heap is. */
+export function watchHeap(): () => boolean {
+  return () => false;
+}
+
 /** By a message, since timers are clamped to 4 ms, and to a second in a hidden tab. */
 export function yieldToEventLoop(): Promise<void> {
   const { port1, port2 } = new MessageChannel();

@@ -1,0 +1,31 @@
+// V8 ends the whole process when a heap is full, and a heap may well be smaller than `memoryLimit`.
+import { constants, type NodeGCPerformanceDetail, PerformanceObserver } from "node:perf_hooks";
+import { getHeapSpaceStatistics, getHeapStatistics } from "node:v8";
+
+/** V8 collects again halfway to the limit, so some collection finds the heap between this share and seven eighths. */
+const FULL_SHARE = 0.75;
+
+let observer: PerformanceObserver | undefined;
+let alarms = 0;
+
+/** Returns a function that says whether a garbage collection since this call has left this thread's heap nearly full. */
+export function watchHeap(): () => boolean {
+  if (observer === undefined) {
+    observer = new PerformanceObserver((list) => {
+      const kinds = list.getEntries().map((entry) => (entry as { detail?: NodeGCPerformanceDetail }).detail?.kind);
+      if (kinds.includes(constants.NODE_PERFORMANCE_GC_MAJOR) && oldShare() > FULL_SHARE) alarms++;
+    });
+    observer.observe({ type: "gc" });
+  }
+  const alarmsBefore = alarms;
+  return () => alarms > alarmsBefore;
+}
+
+function oldShare(): number {
+  // The limit that V8 reports includes the young generation, which is at most this large by default.
+  const youngBytes = (parseInt(process.versions.node) > 22 ? 192 : 48) * 2 ** 20;
+  const limitBytes = getHeapStatistics().heap_size_limit;
+  const oldSpaces = getHeapSpaceStatistics().filter((space) => !space.space_name.startsWith("new_"));
+  const usedBytes = oldSpaces.reduce((sum, space) => sum + space.space_used_size, 0);
+  return usedBytes / Math.max(limitBytes - youngBytes, limitBytes / 4);
+}
