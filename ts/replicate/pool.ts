@@ -12,10 +12,10 @@ import { callingThreadRunner, type Runner, threadRunner } from "./runners.ts";
 /** Under "auto", a batch that is over by now never pays for starting threads. */
 const FIRST_LOOK_MILLISECONDS = 40;
 
-/** Which runners a batch starts on, and which may take over. */
+/** Which runners a batch starts on, and which may join them. */
 export interface Pool {
   first: Runner[];
-  /** Called if the batch turns out long. The first runners retire once one of these is ready; any may fail to start. */
+  /** Called if the batch turns out long. It goes on without any that fail to start. */
   later?: () => Runner[];
 }
 
@@ -28,10 +28,10 @@ export interface Batch {
 
 export function threadPool(model: AnyModel, size: number, { workers = "auto", spawn }: ReplicateOptions): Pool {
   const count = Math.min(workers === "auto" ? availableCores() : workers, size, limits.threads);
-  const threads = (): Runner[] => {
+  const threads = (wanted: number): Runner[] => {
     const runners: Runner[] = [];
     try {
-      while (runners.length < count) runners.push(threadRunner(model, spawn));
+      while (runners.length < wanted) runners.push(threadRunner(model, spawn));
       return runners;
     } catch (error) {
       for (const runner of runners) void Promise.allSettled([runner.ready, runner.close()]);
@@ -39,15 +39,14 @@ export function threadPool(model: AnyModel, size: number, { workers = "auto", sp
     }
   };
   const possible = workers !== 1 && whyUnfindable(model, spawn) === undefined;
-  if (possible && workers !== "auto") return { first: threads() };
+  if (possible && workers !== "auto") return { first: threads(count) };
   const worthwhile = possible && count > 1 && model.kinds.every((kind) => kind.commit === undefined);
-  return { first: [callingThreadRunner(model)], later: worthwhile ? threads : undefined };
+  return { first: [callingThreadRunner(model)], later: worthwhile ? () => threads(count - 1) : undefined };
 }
 
 /** Runs a batch, and closes the pool. */
 export async function runBatch(batch: Batch, { first, later }: Pool, signal: AbortSignal | undefined): Promise<void> {
   const runners = [...first];
-  const retired = new Set<Runner>();
   const underWay = new Set<number>();
   let next = 0;
   let end = batch.size;
@@ -67,7 +66,7 @@ export async function runBatch(batch: Batch, { first, later }: Pool, signal: Abo
 
   /** The last `spared` jobs are left to whichever runner is free first. */
   async function feed(runner: Runner, spared: number): Promise<void> {
-    while (next + spared < end && !retired.has(runner)) {
+    while (next + spared < end) {
       const index = next++;
       underWay.add(index);
       const outcome = await runner.run(batch.job(index));
@@ -84,13 +83,7 @@ export async function runBatch(batch: Batch, { first, later }: Pool, signal: Abo
   async function hireLater(): Promise<void> {
     const hired = next < end ? later!() : [];
     runners.push(...hired);
-    await Promise.allSettled(
-      hired.map(async (runner) => {
-        await runner.ready;
-        for (const early of first) retired.add(early);
-        await employ(runner);
-      }),
-    );
+    await Promise.allSettled(hired.map((runner) => runner.ready.then(() => employ(runner))));
   }
 
   const failAtOnce = (error: unknown): void => fail(0, error);

@@ -5,9 +5,6 @@ import type { LaneMessage } from "../engine/protocol.ts";
 import { workerFailed } from "../engine/wire.ts";
 import type { AnyModel } from "../model/model.ts";
 
-/** Short jobs never yield by themselves. */
-const SLICE_MILLISECONDS = 8;
-
 /** Somewhere to run whole simulations, one after another: this thread, a worker, or a worker on another host. */
 export interface Runner {
   /** Whether a job takes time to get there, so that the next should be sent before the last has ended. */
@@ -28,15 +25,12 @@ export interface WorkerLine {
 
 export function callingThreadRunner(model: AnyModel): Runner {
   const queue = new JobQueue(() => model);
-  let sliceEnd = performance.now() + SLICE_MILLISECONDS;
   return {
     remote: false,
     ready: Promise.resolve(),
     async run(job) {
-      if (performance.now() > sliceEnd) {
-        await yieldToEventLoop();
-        sliceEnd = performance.now() + SLICE_MILLISECONDS;
-      }
+      // A short job never yields by itself, and other runners wait for this thread to hear them.
+      await yieldToEventLoop();
       return (await queue.add(job))!;
     },
     close: () => queue.close(undefined),

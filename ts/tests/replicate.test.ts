@@ -49,17 +49,20 @@ test("scenarios share their random numbers, so a paired difference is sharp", as
   expect(windy.difference.high).toBeCloseTo(25, 9);
 });
 
-test.skipIf(availableParallelism() < 2)("under auto a long batch moves to threads", async () => {
-  const own = thread(await simulate(walk, { until: 1 }));
-  let moved = false;
-  const measure = async (result) => {
-    moved ||= thread(result) !== own;
-    if (!moved) await setTimeout(200);
-    return thread(result);
-  };
-  const runs = await replicate(walk, { seeds: 300, until: 2, measure });
-  expect([runs[0].value === own, runs[299].value === own]).toEqual([true, false]);
-});
+test.skipIf(availableParallelism() < 2)(
+  "under auto a long batch starts on this thread, and others join it",
+  async () => {
+    const own = thread(await simulate(walk, { until: 1 }));
+    let moved = false;
+    const measure = async (result) => {
+      moved ||= thread(result) !== own;
+      if (!moved) await setTimeout(200);
+      return thread(result);
+    };
+    const runs = await replicate(walk, { seeds: 300, until: 2, measure });
+    expect([runs[0].value, moved]).toEqual([own, true]);
+  },
+);
 
 test("a model that threads cannot find stays on this one under auto, and is an error with a number", async () => {
   const options = { seeds: 6, until: 2, measure: (result) => setTimeout(100, result.now) };
