@@ -40,9 +40,11 @@ test.each([
 });
 
 test.each([
-  [(text) => text.replace("3.3", '"3,3"'), /row 2: the latitude must be .* decimal point, not "3,3"/],
+  [(text) => text.replace("3.3", '"3,3"'), /row 2, column 7: "3,3" is not degrees .* decimal point/],
   [(text) => text.replace("3.3", "93"), /from -90 to 90/],
-  [(text) => text.replace(",FAR,77,,0,AAA", ""), /routes.dat, row 5: the airport id/],
+  [(text) => text.replace(",FAR,77,,0,AAA", ""), /routes.dat, row 5, column 6: "" is not an id/],
+  [(text) => text.replace(",77,", ",1.000,"), /"1.000" is not an id/],
+  [(text) => Buffer.from(text.replace("North", "Nörth"), "latin1"), /not UTF-8/],
   [(text) => text.replace('"XELS"', '"XELS'), /row 3: Quoted field unterminated/],
   [() => "", /has no id in column 1/],
 ])("fault %# is named", (edit, message) => {

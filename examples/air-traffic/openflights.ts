@@ -1,4 +1,5 @@
 // Reads the airports and routes of OpenFlights (openflights.org), which are under the Open Database License.
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
@@ -7,18 +8,12 @@ import { type Airport, connect, type Place } from "./network.ts";
 /** `skipped` counts the routes that name an airport which `airports.dat` lacks. */
 export function readOpenFlights(folder: string): { airports: Airport[]; skipped: number } {
   const places = new Map<number, Place>();
-  for (const { cells, number } of readRows(join(folder, "airports.dat"), 0)) {
-    const id = number(0, "id");
-    const code = [cells[4], cells[5]].find((cell) => !isEmpty(cell))?.toUpperCase() ?? String(id);
-    places.set(id, {
-      code,
-      name: cells[1],
-      latitude: number(6, "latitude", 90),
-      longitude: number(7, "longitude", 180),
-    });
+  for (const { cells, id, degrees } of readRows(join(folder, "airports.dat"), 0)) {
+    const code = [cells[4], cells[5]].find((cell) => !isEmpty(cell))?.toUpperCase() ?? cells[0];
+    places.set(id(0), { code, name: cells[1], latitude: degrees(6, 90), longitude: degrees(7, 180) });
   }
-  const routes = readRows(join(folder, "routes.dat"), 3).map(({ cells, number }) =>
-    [3, 5].map((column) => (isEmpty(cells[column]) ? undefined : places.get(number(column, "airport id")))),
+  const routes = readRows(join(folder, "routes.dat"), 3).map(({ cells, id }) =>
+    [3, 5].map((column) => (isEmpty(cells[column]) ? undefined : places.get(id(column)))),
   );
   const known = routes.filter((ends): ends is [Place, Place] => !ends.includes(undefined));
   const airports = connect(known);
@@ -33,18 +28,25 @@ function isEmpty(cell: string): boolean {
 
 /** The rows of a file, without empty ones and any headings before the first id. */
 function readRows(file: string, idColumn: number) {
-  const text = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes)) throw new Error(`${file} is not UTF-8: save it as that`);
+  const text = bytes.toString().replaceAll("\r\n", "\n");
   const { delimiter } = Papa.parse(text, { skipEmptyLines: "greedy", preview: 10 }).meta;
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, transform: (cell) => cell.trim() });
   if (errors.length > 0) throw new Error(`${file}, row ${errors[0].row! + 1}: ${errors[0].message}`);
-  const first = data.findIndex((cells) => /^\d+$/.test(cells[idColumn]));
-  if (first < 0) throw new Error(`${file} has no id in column ${idColumn + 1}: it must be OpenFlights' CSV, in UTF-8`);
+  const first = data.findIndex((cells) => /^\d/.test(cells[idColumn]) && cells.slice(1).filter(Boolean).length > 2);
+  if (first < 0) throw new Error(`${file} has no id in column ${idColumn + 1}, where OpenFlights has one`);
+
   return data.flatMap((cells, row) => {
-    function number(column: number, name: string, most = Infinity): number {
-      if (cells[column] && Math.abs(Number(cells[column])) <= most) return Number(cells[column]);
-      const expected = most < Infinity ? `a number from -${most} to ${most}, with a decimal point` : "a number";
-      throw new Error(`${file}, row ${row + 1}: the ${name} must be ${expected}, not "${cells[column] ?? ""}"`);
+    function read(column: number, fits: boolean, expected: string): number {
+      if (fits) return Number(cells[column]);
+      throw new Error(`${file}, row ${row + 1}, column ${column + 1}: "${cells[column] ?? ""}" is not ${expected}`);
     }
-    return row < first || cells.every(isEmpty) ? [] : [{ cells, number }];
+    const id = (column: number) => read(column, /^\d+(\.0)?$/.test(cells[column]), "an id, in digits alone");
+    const degrees = (column: number, most: number) => {
+      const fits = cells[column] !== "" && Math.abs(Number(cells[column])) <= most;
+      return read(column, fits, `degrees from -${most} to ${most}, with a decimal point`);
+    };
+    return row < first || cells.every(isEmpty) ? [] : [{ cells, id, degrees }];
   });
 }
