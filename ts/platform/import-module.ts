@@ -7,5 +7,7 @@ export async function importModule(url: string): Promise<Record<string, unknown>
     (await import("tsx/cjs/api")).register();
     registered = true;
   }
-  return import(url);
+  const namespace = await import(url);
+  // In a package that is not of "type": "module", TypeScript becomes CommonJS, whose exports arrive as the default.
+  return namespace.default?.__esModule === true ? namespace.default : namespace;
 }
