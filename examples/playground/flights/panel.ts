@@ -48,7 +48,7 @@ export async function showFlights(panel: HTMLElement): Promise<void> {
   }
 
   function draw(): void {
-    const close = html`<button class="danger" @click=${() => inTurn(closeAirport)}>Close it for 4 hours</button>`;
+    const close = html`<button class="danger" @click=${() => inTurn(closeAirport)}>Close for 4 hours</button>`;
     const invitation = html`<div class="invitation">
       <p>What if <b>${airports[chosen].name}</b> closed now?</p>
       <p>Pick an airport on the map, and close it. The other future appears here.</p>
@@ -69,7 +69,7 @@ export async function showFlights(panel: HTMLElement): Promise<void> {
               ${airports.map(({ name }, index) => html`<option .selected=${index === chosen}>${name}</option>`)}
             </select>
             ${close}
-            <button ?disabled=${!fork} @click=${() => inTurn(discardFork)}>Discard the fork</button>
+            <button ?disabled=${!fork} @click=${() => inTurn(discardFork)}>Discard fork</button>
           </div>
           ${choice(
             "Speed",

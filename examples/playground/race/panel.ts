@@ -1,12 +1,12 @@
 import { html, nothing, render } from "lit-html";
 import { workloads } from "tidewarp/phold";
 import { choice, slider } from "../controls.ts";
-import { linePlot, type Points } from "../plot.ts";
-import { compact, type Contestant, curve, efficiency, percent, rate, standings, verdict } from "./standings.ts";
+import { linePlot } from "../plot.ts";
+import { compact, type Contestant, curves, efficiency, percent, rate, standings, verdict } from "./standings.ts";
 import type { Entry, Report } from "./track.ts";
 
 const COLOURS = ["muted", "blue", "teal"];
-const MOST_THREADS = Math.min(Math.max(navigator.hardwareConcurrency, 2), 64);
+const CORES = Math.min(Math.max(navigator.hardwareConcurrency, 2), 64);
 
 const notIsolated = html`<p class="notice">
   This page is not cross-origin isolated, so it has no shared memory and races on one thread. For more, serve it with
@@ -14,8 +14,8 @@ const notIsolated = html`<p class="notice">
 </p>`;
 
 export function showRace(panel: HTMLElement): void {
-  const settings = { sizeExponent: 13, remote: 25, threads: Math.min(MOST_THREADS, 4), grain: 0, seconds: 3 };
-  const lines = COLOURS.map((colour, index) => ({ colour, dashed: index === 0 }));
+  const settings = { sizeExponent: 13, remote: 25, threads: Math.min(CORES, 4), grain: 0, seconds: 3 };
+  const lines = COLOURS.slice(0, crossOriginIsolated ? 3 : 2).map((colour, index) => ({ colour, dashed: index === 0 }));
   const x = (seconds: number) => `${seconds} s`;
   const plots = [linePlot(lines, { x, y: compact, leastTop: 1e5 }), linePlot(lines, { x, y: percent, leastTop: 1.05 })];
   const threadCounts = () => (crossOriginIsolated ? [1, settings.threads] : [1]);
@@ -63,7 +63,7 @@ export function showRace(panel: HTMLElement): void {
           </div>
           ${slider("Processes", (2 ** sizeExponent).toLocaleString("en"), [6, 18], sizeExponent, (to) => reset({ sizeExponent: to }))}
           ${slider("Remote share", `${remote}%`, [0, 100], remote, (to) => reset({ remote: to }))}
-          ${crossOriginIsolated ? slider("Threads", `${threads}`, [2, Math.max(MOST_THREADS, 4)], threads, (to) => reset({ threads: to })) : nothing}
+          ${crossOriginIsolated ? slider("Threads", `${threads}`, [2, Math.max(CORES, 4)], threads, (to) => reset({ threads: to })) : nothing}
           ${choice(
             "Work an event",
             [
@@ -97,9 +97,7 @@ export function showRace(panel: HTMLElement): void {
         </div>`,
       panel,
     );
-    [rate, efficiency].forEach((measure, index) =>
-      plots[index].show(COLOURS.map((_, at): Points => (contestants[at] ? curve(contestants[at], measure) : [[], []]))),
-    );
+    [rate, efficiency].forEach((measure, index) => plots[index].show(curves(contestants, measure)));
   }
 
   reset();

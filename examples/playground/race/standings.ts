@@ -21,9 +21,10 @@ export const rate = (to: Sample, from = START) => (to.committed - from.committed
 export const efficiency = (to: Sample, from = START) =>
   Math.max(1 - (to.rolledBack - from.rolledBack) / (to.processed - from.processed || 1), 0);
 
-/** A measure over each interval between samples. The last is left out if it is too short to mean much. */
-export function curve({ samples }: Contestant, measure: typeof rate): Points {
-  const kept = samples.filter(({ seconds }, index) => index === 0 || seconds - samples[index - 1].seconds > 0.1);
+/** A measure over each interval between samples, but for intervals that are too short to mean much. */
+function curve({ samples }: Contestant, measure: typeof rate): Points {
+  const kept = samples.filter(({ seconds }, index) => seconds - (samples[index - 1] ?? START).seconds > 0.1);
+  if (kept.length === 0) kept.push(...samples.slice(-1));
   const values = kept.map((sample, index) => measure(sample, kept[index - 1]));
   return kept.length === 0
     ? [[], []]
@@ -31,6 +32,14 @@ export function curve({ samples }: Contestant, measure: typeof rate): Points {
         [0, ...kept.map(({ seconds }) => seconds)],
         [values[0], ...values],
       ];
+}
+
+/** A curve for each contestant. The plain loop gives one figure, which is drawn across the whole plot. */
+export function curves(contestants: Contestant[], measure: typeof rate): Points[] {
+  const all = contestants.map((contestant) => curve(contestant, measure));
+  const [[plainSeconds]] = all;
+  if (plainSeconds.length > 0) plainSeconds[1] = Math.max(...all.flatMap(([seconds]) => seconds));
+  return all;
 }
 
 export function standings(contestants: Contestant[], running: boolean) {
@@ -44,7 +53,7 @@ export function standings(contestants: Contestant[], running: boolean) {
       <span class="name">${name}</span>
       <span class="bar"><i style="width: ${(100 * rates[index]) / Math.max(...rates, 1)}%"></i></span>
       <span class="rate">${rates[index] > 0 ? figure : "–"}</span>
-      <code class="digest">${digest ?? (contestant === current ? "running…" : "digest")}</code>
+      <code class="digest">${digest ? `digest ${digest}` : contestant === current ? "running…" : ""}</code>
     </li>`;
   };
   return html`<ol class="standings">

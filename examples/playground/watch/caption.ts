@@ -20,10 +20,10 @@ export function caption(entries: WarpEntry[], gvt: number): string {
         : `A straggler at ${at(entry)} is in ${who(entry)}'s past: ${undone} undone.`,
     ),
     ...(straggler ? [] : say("ran", (entry) => `${who(entry)} runs its event at ${at(entry)}.`)),
-    ...say("annihilated", (_, amount) => `${count(amount, "pair")} of twins annihilated.`),
+    ...say("annihilated", (_, amount) => `${count(amount, "event")} annihilated.`),
     ...say("withheld", (_, amount) => `${count(amount, "anti-message")} held back, in case the same is sent again.`),
     ...say("matched", () => "It sends the same as before, so no anti-message is needed."),
-    ...say("antiMessage", (_, amount) => `${count(amount, "anti-message")} sent after what should not have been.`),
+    ...say("antiMessage", (_, amount) => `${count(amount, "anti-message")} sent to cancel what was sent too soon.`),
     ...say("committed", (_, amount) => `GVT reaches ${gvt.toFixed(1)}: ${count(amount, "event")} can never be undone.`),
   ];
   return sentences.join(" ") || "Messages are on their way.";

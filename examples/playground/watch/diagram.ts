@@ -19,7 +19,7 @@ export function diagram(scene: Scene, phase: number, width: number, onPick: (lan
   const eased = 1 - (1 - phase) ** 3;
   const gvt = mix(scene.before.gvt, scene.now.gvt, eased);
   const radius = width < 600 ? 4.5 : 7;
-  const marks = [...scene.marks.values()].filter(({ message }) => message.time < UNTIL);
+  const marks = [...scene.marks.values()];
 
   function lane(name: string, index: number) {
     const clock = Math.max(mix(scene.before.clocks[index], scene.now.clocks[index], eased), gvt);
@@ -53,7 +53,7 @@ export function diagram(scene: Scene, phase: number, width: number, onPick: (lan
   }
 
   function event({ message, status, since, matchedAt }: Mark) {
-    if (status === "flying") return nothing;
+    if (status === "flying" || message.time >= UNTIL) return nothing;
     const ripple = (look: string, from: number, reach: number) =>
       age(from) < 2
         ? svg`<circle class="ripple ${look}" r=${radius + reach * age(from)} opacity=${fade(from, 2)} />`
@@ -91,12 +91,12 @@ export function diagram(scene: Scene, phase: number, width: number, onPick: (lan
       (time) => svg`<line class="tick" x1=${x(time)} x2=${x(time)} y1=${TOP} y2=${BOTTOM} />
         <text x=${x(time)} y=${BOTTOM + 18}>${time === 0 ? "time 0" : time}</text>`,
     )}
-    ${LANES.map(lane)} ${scene.rollbacks.map(rollback)}
+    ${LANES.map(lane)}
     <g class="gvt">
       <line x1=${x(gvt)} x2=${x(gvt)} y1=${TOP - 8} y2=${BOTTOM} />
       <rect x=${label - 34} y="4" width="68" height="20" rx="10" />
       <text x=${label} y="18">GVT ${gvt.toFixed(0)}</text>
     </g>
-    ${marks.map(path)} ${marks.map(event)}
+    ${marks.map(path)} ${scene.rollbacks.map(rollback)} ${marks.map(event)}
   </svg>`;
 }

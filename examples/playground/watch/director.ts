@@ -82,6 +82,10 @@ export class Director {
     const ready = SPEEDS.map((speed, lane) => (warp.pending(lane)[0]?.time < UNTIL ? speed : 0));
     const isIdle = ready.every((speed) => speed === 0);
 
+    // A replay may have run out of work before the move at which the next event was put in.
+    const upcoming = this.script.drops.find(({ move }) => move > scene.move);
+    if (upcoming && isIdle && warp.inFlight.length === 0) upcoming.move = scene.move + 1;
+
     if (this.urgentLane !== undefined) warp.step(this.urgentLane);
     else if (antiMessages.length > 0) antiMessages.forEach((message) => warp.deliver(message));
     else if (isIdle ? warp.inFlight.length === 0 : scene.move >= this.collectedAt + MOVES_PER_COLLECTION)

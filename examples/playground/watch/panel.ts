@@ -20,6 +20,11 @@ const legend = {
   annihilated: "annihilated",
 };
 
+const explanations = {
+  aggressive: "A rollback now cancels at once all that the undone events sent.",
+  lazy: "A rollback now waits to see whether the undone events send the same again.",
+};
+
 export function showWatch(panel: HTMLElement): void {
   let director = new Director({ seed: FIRST_SEED, cancellation: "aggressive", drops: [] });
   let words = "";
@@ -42,7 +47,9 @@ export function showWatch(panel: HTMLElement): void {
   function restart(changes: Partial<Script>): void {
     director.warp.close();
     director = new Director({ ...director.script, ...changes });
-    words = "Each process starts with one event in its queue.";
+    words = changes.cancellation
+      ? `The same run again. ${explanations[changes.cancellation]}`
+      : "Each process starts with one event in its queue.";
     phase = 0;
   }
 
@@ -73,7 +80,7 @@ export function showWatch(panel: HTMLElement): void {
             </button>
             <button ?disabled=${warp.finished} @click=${then(() => ((playing = false), move()))}>Step</button>
             <button class="danger" ?disabled=${!best} @click=${then(() => drop(best!.lane, best!.time))}>
-              Drop a straggler
+              Drop straggler
             </button>
             <button @click=${then(() => restart({ seed: script.seed + 1, drops: [] }))}>New run</button>
           </div>
@@ -94,7 +101,7 @@ export function showWatch(panel: HTMLElement): void {
           )}
         </div>
         <div class="stage">
-          ${diagram(scene, phase, panel.clientWidth - 16, (lane, time) => (drop(lane, time), draw()))}
+          ${diagram(scene, phase, Math.max(panel.clientWidth - 16, 200), (lane, time) => (drop(lane, time), draw()))}
           <p class="caption" aria-live=${playing ? "off" : "polite"}>${words}</p>
           <ul class="legend">
             ${Object.entries(legend).map(([look, name]) => html`<li class=${look}>${name}</li>`)}
