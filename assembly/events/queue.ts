@@ -2,12 +2,12 @@
 // and whatever arrives for it or before it goes into a heap. So the first event heads the run or the heap.
 import { allocate, free } from "../memory";
 import { eventBytes } from "../thread";
-import { chunkEnd, extend, freeChain, freeChunk } from "./chain";
+import { chunkEnd, extend, freeChain, freeChunk, join } from "./chain";
 import { Heap } from "./heap";
 import { before, copyEvent, copyFreshEvent, timeOf } from "./record";
 import { ENTRY_BYTES, recordOf, sortChain, sorted } from "./sort";
 import { anchor, bucketOf, bucketsPerTime, cursor, placeIn, setUpWheel, takeAll, takeBucket } from "./wheel";
-import { noteBucket, noteHeapEvent, noteLate, review, reviewIsDue } from "./width";
+import { fit, fitIsDue, noteBucket, noteHeapEvent, noteLate, review, reviewIsDue } from "./width";
 
 export let population: u32 = 0;
 let heap = changetype<Heap>(0);
@@ -70,6 +70,7 @@ function peekPastRun(): usize {
   freeChain(runChain);
   runChain = takeBucket();
   if (!runChain) return 0;
+  if (fitIsDue(population) && fitWidth()) return peekPastRun();
   runEnd = sortChain(runChain);
   runAt = sorted;
   noteBucket((runEnd - runAt) / ENTRY_BYTES);
@@ -78,8 +79,21 @@ function peekPastRun(): usize {
 
 function reviewWidth(): void {
   const perTime = review(bucketsPerTime, now, heap.size);
-  if (perTime == 0) return;
-  for (let chain = empty(perTime); chain; chain = freeChunk(chain)) {
+  if (perTime != 0) refill(empty(perTime));
+}
+
+/** Call with a bucket that is taken but not yet sorted. Returns whether it went back into a rebuilt queue. */
+function fitWidth(): bool {
+  const bucket = runChain;
+  const perTime = fit(bucketsPerTime, bucket);
+  if (perTime == 0) return false;
+  runChain = 0;
+  refill(join(bucket, empty(perTime)));
+  return true;
+}
+
+function refill(records: usize): void {
+  for (let chain = records; chain; chain = freeChunk(chain)) {
     for (let event = chain, end = chunkEnd(chain); event < end; event += eventBytes) insert(event);
   }
 }

@@ -1,6 +1,6 @@
 import { messageOf, TidewarpError } from "../model/errors.ts";
 import type { Plan } from "../model/plan.ts";
-import { joinTables, sortById, splitByOwner, type Table } from "../state/table.ts";
+import { joinTables, mergeById, splitByOwner, type Table } from "../state/table.ts";
 import type { StartOptions } from "./options.ts";
 import { OutputMerge } from "./output-merge.ts";
 import { place } from "./placement.ts";
@@ -110,13 +110,11 @@ export class Crew {
     const parts = await this.ask<Snapshot | ProcessFailure>(() => ({ op: "save", withEvents }));
     const failure = parts.filter((part) => "error" in part).sort((a, b) => a.process - b.process)[0];
     if (failure !== undefined) throw failure.error;
-    const join = (list: keyof Snapshot): Table[] =>
-      (parts as Snapshot[])[0][list].map((_, index) =>
-        joinTables((parts as Snapshot[]).map((part) => part[list][index])),
-      );
+    const snapshots = parts as Snapshot[];
+    const partsOf = (list: keyof Snapshot, index: number): Table[] => snapshots.map((part) => part[list][index]);
     return {
-      processes: join("processes").map((table, kind) => sortById(table, this.plan.kinds[kind].first)),
-      events: join("events"),
+      processes: this.plan.kinds.map(({ index, first }) => mergeById(partsOf("processes", index), first)),
+      events: snapshots[0].events.map((_, route) => joinTables(partsOf("events", route))),
     };
   }
 

@@ -5,7 +5,7 @@ import { realm } from "../model/realm.ts";
 import { type JobCommand, JobQueue } from "./job.ts";
 import { Lane } from "./lane.ts";
 import type { Command, LaneMessage } from "./protocol.ts";
-import { type FindModel, packMessage, workerFailed } from "./wire.ts";
+import { type FindModel, movableBuffers, packMessage, workerFailed } from "./wire.ts";
 
 /**
  * Makes this worker run its share of `model`, for the `spawn` option. Bundlers need this, since they hide the URL of
@@ -59,7 +59,7 @@ function serveFound(find: (wanted: FindModel) => Promise<AnyModel>): void {
     throw new TidewarpError("InvalidModel", "A thread has another model than its caller: their events or kinds differ");
   };
   const model = (): Promise<AnyModel> => (found ??= find(wanted).then(check));
-  const answer = (message: LaneMessage): void => post(packMessage(message));
+  const answer = (message: LaneMessage): void => post(packMessage(message), movableBuffers(message));
   const lane = new Lane(model, answer);
   const jobs = new JobQueue(model);
   const post = connectToParent((message) => {

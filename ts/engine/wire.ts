@@ -1,7 +1,8 @@
 // Errors lose their class and their properties between threads, so messages carry them as plain data.
 import { type ErrorCode, messageOf, show, TidewarpError } from "../model/errors.ts";
-import { copyData } from "../model/plain-data.ts";
+import { copyData, isTypedArray } from "../model/plain-data.ts";
 import type { LaneMessage } from "./protocol.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** The first message to a worker: which model to serve. */
 export interface FindModel {
@@ -16,6 +17,13 @@ type PackedError =
 
 export function packMessage(message: LaneMessage): unknown {
   return mapError(message, (error) => packError(error, 0));
+}
+
+/** The columns of saved states are copies that their thread has no more use for, and may be most of a run's memory. */
+export function movableBuffers(message: LaneMessage): ArrayBuffer[] {
+  const tables = message.kind === "reply" ? (message.value as Partial<Snapshot> | undefined)?.processes : undefined;
+  const columns = tables?.flatMap((table) => Object.values(table.columns)) ?? [];
+  return columns.filter(isTypedArray).map(({ buffer }) => buffer as ArrayBuffer);
 }
 
 export function unpackMessage(packed: unknown): LaneMessage {

@@ -1,6 +1,6 @@
 // What the engine needs from a browser, in an application that a bundler has built.
 import { TidewarpError } from "../model/errors.ts";
-import { BUNDLED, GRACE_MILLISECONDS, type Thread } from "./thread.ts";
+import { type Answer, BUNDLED, GRACE_MILLISECONDS, type Thread } from "./thread.ts";
 
 export type { Thread };
 
@@ -76,7 +76,7 @@ export function startThread(
 }
 
 /** On a worker: listens to the thread that started it, and returns the way to answer. */
-export function connectToParent(onMessage: (message: unknown) => void): (message: unknown) => void {
+export function connectToParent(onMessage: (message: unknown) => void): Answer {
   if (!("DedicatedWorkerGlobalScope" in globalThis))
     throw new TidewarpError("InvalidArgument", "serve must be called in a worker that the spawn option started");
   addEventListener("message", ({ data }) => onMessage(data));
@@ -84,5 +84,5 @@ export function connectToParent(onMessage: (message: unknown) => void): (message
     throw new Error("It could not read a message, as happens in a worker that is not cross-origin isolated");
   });
   postMessage(LISTENING);
-  return (message) => postMessage(message);
+  return (message, moved) => postMessage(message, { transfer: moved });
 }

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { parentPort, Worker } from "node:worker_threads";
 import { messageOf, TidewarpError } from "../model/errors.ts";
-import { BUNDLED, GRACE_MILLISECONDS, type Thread } from "./thread.ts";
+import { type Answer, BUNDLED, GRACE_MILLISECONDS, type Thread } from "./thread.ts";
 
 export { watchHeap } from "./heap.ts";
 export type { Thread };
@@ -65,10 +65,10 @@ export function startWorker(file: URL, workerData?: unknown): Worker {
 }
 
 /** On a worker: listens to the thread that started it, and returns the way to answer. */
-export function connectToParent(onMessage: (message: unknown) => void): (message: unknown) => void {
+export function connectToParent(onMessage: (message: unknown) => void): Answer {
   const port = parentPort;
   if (port === null)
     throw new TidewarpError("InvalidArgument", "serve must be called in a worker that the spawn option started");
   port.on("message", (message) => (message === null ? port.close() : onMessage(message)));
-  return (message) => port.postMessage(message);
+  return (message, moved) => port.postMessage(message, moved);
 }

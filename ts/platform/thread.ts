@@ -15,3 +15,6 @@ export const GRACE_MILLISECONDS = 2000;
 
 /** A bundled model's `url` is that of the whole application, which a thread must not run again. */
 export const BUNDLED = "under a bundler, threads need the spawn option";
+
+/** How a worker answers the thread that started it. The buffers in `moved` go with the message, and are not copied. */
+export type Answer = (message: unknown, moved: ArrayBuffer[]) => void;

@@ -43,12 +43,26 @@ export function joinTables(tables: readonly Table[]): Table {
   };
 }
 
-/** Sorts a table that has one row for each id from `first` on. */
-export function sortById(table: Table, first: number): Table {
-  if (table.id.every((id, row) => id === first + row)) return table;
-  const rows = new Uint32Array(table.id.length);
-  for (let row = 0; row < rows.length; row++) rows[table.id[row] - first] = row;
-  return selectRows(table, rows);
+/** Joins tables that between them have one row for each id from `first` on, in the order of the ids. */
+export function mergeById(tables: readonly Table[], first: number): Table {
+  if (tables.length === 1 && tables[0].id.every((id, row) => id === first + row)) return tables[0];
+  const rowCount = tables.reduce((sum, { id }) => sum + id.length, 0);
+  const merge = <C extends Column>(parts: C[]): C => {
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
+    const merged = emptyLike(parts[0], length);
+    const width = length / rowCount;
+    parts.forEach((part, index) => {
+      const { id } = tables[index];
+      for (let row = 0, from = 0; row < id.length; row++) {
+        for (let to = (id[row] - first) * width, end = to + width; to < end;) merged[to++] = part[from++];
+      }
+    });
+    return merged;
+  };
+  return {
+    id: merge(tables.map(({ id }) => id)),
+    columns: mapColumns(tables[0], (name) => merge(tables.map(({ columns }) => columns[name]))),
+  };
 }
 
 /** The rows whose process belongs to each thread. */

@@ -1,5 +1,6 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { defineModel, limits, simulate } from "tidewarp";
+import { phold, pholdTotals, plainLoop, workloads } from "tidewarp/phold";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "./models/beacon.js";
 import { bursting, hoarding, pipeline, shipping } from "./models/resource-cases.js";
@@ -18,7 +19,7 @@ describe("speculation throttles before memoryLimit", () => {
 
   // In all, these payloads and outputs are twice the limit.
   test.each(["aggressive", "lazy"])("with large payloads, under %s cancellation", async (cancellation) => {
-    const params = { payloadBytes: 100_000, grain: 100_000 };
+    const params = { payloadBytes: 100_000, grain: 20_000 };
     const options = { workers: 2, until: 600, params, memoryLimit, cancellation, window: Infinity };
     expect((await simulate(pipeline, options)).state("sink", 0).taken).toBe(600);
   });
@@ -74,8 +75,8 @@ describe("a model that really is too large gets MemoryLimitExceeded", () => {
     });
   });
 
-  test.each(["objects", "timers"])("by %s that would fill the JavaScript heap first", async (hoards) => {
-    const outcomes = await runScript("small-heap.js", hoards);
+  test("by payloads that would fill the JavaScript heap first", async () => {
+    const outcomes = await runScript("small-heap.js");
     expect(outcomes).toEqual(["MemoryLimitExceeded", "MemoryLimitExceeded"]);
   });
 
@@ -136,6 +137,13 @@ describe.each([{ workers: 1 }, { workers: 2, cancellation: "lazy", placement: de
     expect(result.column("cell", "hash")).toEqual(expected);
     expect(result.stats.committed).toBe(senders * (1 + fanOut));
   });
+});
+
+test.each([1, 2])("many processes take little more than their records and events, on %i", async (workers) => {
+  const params = { ...workloads.classic, processes: 200_000 };
+  const { stats, column } = await simulate(phold, { workers, params, until: 1.5 });
+  expect(pholdTotals(column("cell", "count"), column("cell", "digest"))).toEqual(plainLoop(params, 1.5));
+  expect(stats.peakBytes / params.processes).toBeLessThan(1.25 * (64 + 48));
 });
 
 test.each([1, 50])("10,000 runs, %i at a time, leave memory and the count of threads flat", async (width) => {

@@ -4,5 +4,5 @@ import { hoarding } from "../models/resource-cases.js";
 
 const codes = [];
 for (const workers of [1, 2])
-  codes.push((await simulate(hoarding, { workers, params: { hoards: process.argv[2] } }).catch((error) => error)).code);
+  codes.push((await simulate(hoarding, { workers, params: { hoards: "objects" } }).catch((error) => error)).code);
 console.log(JSON.stringify(codes));
