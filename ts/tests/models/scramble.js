@@ -25,6 +25,8 @@ const base = defineModel({
     stillbirths: 0,
     /** Whether the state decides how many events are sent, so that a second run may send fewer. */
     whims: false,
+    /** Whether a nested state now and then holds, until its next event, something that is not plain data. */
+    taints: false,
     /** Whether draws come from the event, which lets lazy cancellation match, or also from the state. */
     stateless: false,
     /** Words of ballast in the states that are not flat. */
@@ -114,7 +116,7 @@ function changeNested(state, event, ctx) {
   state.jobs.get(0).visits++;
   state.table[(state.hash >>> 0) % state.table.length] ^= state.hash;
   state.log.push(state.hash);
-  state.seen = event;
+  state.seen = ctx.params.taints && (state.hash & 0x70) === 0 ? new Date(0) : event;
   act(ctx, state.hash, event);
 }
 

@@ -68,7 +68,7 @@ export class Referee {
     mark(this.marks, Notice[notice]);
     const key = readKey(desk, SHOWN);
     const target = desk.words[SHOWN + EventAt.Target / 4];
-    const send = `${key.sender} ${key.sentAt} ${desk.words[SHOWN + EventAt.Uid / 4]}`;
+    const send = `${key.sender} ${key.sentAt} ${key.sequence} ${desk.words[SHOWN + EventAt.Uid / 4]}`;
     if (notice === Notice.Undone) {
       this.require(compareKeys(key, this.highestGvt) >= 0, "An event behind GVT was undone", key);
     } else if (notice === Notice.AntiMessage) {

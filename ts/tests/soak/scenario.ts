@@ -18,6 +18,7 @@ export function drawScenario(seed: number) {
     const kind = dice.pick(...chosenKinds);
     counts[kind] = (counts[kind] ?? 0) + 1;
   }
+  const sequential = dice.chance(0.85);
   const params = {
     ...drawParams(dice.next),
     counts,
@@ -28,6 +29,8 @@ export function drawScenario(seed: number) {
     deaths: dice.pick(0, 0, 0, long ? 0 : 0.1),
     gaps: dice.pick(0, 0, 0, 0.02),
     whims: dice.chance(0.5),
+    // In a kind with `commit`, the event at which a taint is noticed depends on the threads.
+    taints: !sequential && !counts.nestedCommit && !counts.undoCommit && dice.chance(0.7),
     stillbirths: dice.chance(0.02) ? 0.3 : 0,
   };
   const eventsPerTime = (processCount * params.events * (1 + 5 * params.fan)) / (1 - params.zero);
@@ -39,6 +42,15 @@ export function drawScenario(seed: number) {
     params,
     until: params.deaths > 0 && params.timers < 0.5 && dice.chance(0.5) ? Infinity : span,
     pauses: pauses.sort((a, b) => a - b),
+    /** The sequential engine knows no injections or tainted states. With those, one real thread gives the answer. */
+    sequential,
+    /** For each pause, and for the start. */
+    injections: [0, ...pauses].map(() =>
+      Array.from({ length: sequential ? 0 : dice.below(4) }, () => ({
+        to: dice.below(processCount),
+        delay: dice.pick(0, 0, 1, dice.next()),
+      })),
+    ),
     /** Whether the run goes on after `ctx.stop()`. */
     resumes: dice.chance(0.5),
     /** The run moves from each of these to the next through a checkpoint, at a pause. */

@@ -13,6 +13,8 @@ import { drawScenario, type Leg, type Scenario } from "./scenario.ts";
 /** Starts one leg of a scenario. `audit` checks a paused simulation from the inside. */
 type Starter = (leg: Leg, options: object) => Promise<{ simulation; audit?(): void }>;
 
+const startReal: Starter = async (_leg, options) => ({ simulation: await start(scramble, options) });
+
 /** Runs a seed on the simulated machine. Resolves to what went wrong, if anything. */
 export async function simulatedTrial(seed: number, marks: Marks = {}, module = kernelModuleNow()) {
   const dice = new Dice(`machine ${seed}`);
@@ -39,28 +41,29 @@ export async function simulatedTrial(seed: number, marks: Marks = {}, module = k
 /** Runs a seed on real threads, for longer, since starting them is the cost. The system picks the interleaving. */
 export function threadedTrial(seed: number, marks: Marks = {}) {
   const scenario = drawScenario(seed);
-  return compare({ ...scenario, until: 10 * scenario.until }, marks, async (_leg, options) => ({
-    simulation: await start(scramble, options),
-  }));
+  return compare({ ...scenario, until: 10 * scenario.until }, marks, startReal);
 }
 
 async function compare(scenario: Scenario, marks: Marks, starter: Starter): Promise<string | undefined> {
   const { seed, until, params, resumes } = scenario;
-  const expected = await observe(simulateSequentially, scramble, {
-    seed,
-    until,
-    params: resumes ? { ...params, stops: 0 } : params,
-  });
+  const played = (start: Starter, own: Marks) =>
+    observe((_, { onOutput }) => play(scenario, own, start, onOutput), scramble, {});
+  const unstopped = resumes ? { ...params, stops: 0 } : params;
+  const expected = scenario.sequential
+    ? await observe(simulateSequentially, scramble, { seed, until, params: unstopped })
+    : await played((leg, options) => startReal(leg, { ...options, workers: 1 }), {});
   // Without an end, the clock stays at the last event or the last pause.
   if (expected.seen.reason === "empty") expected.seen.now = Math.max(expected.seen.now, ...scenario.pauses);
-  const actual = await observe((_, { onOutput }) => play(scenario, marks, starter, onOutput), scramble, {});
+  const actual = await played(starter, marks);
   mark(marks, expected.error?.code ?? expected.seen.reason);
   mark(marks, "events", expected.seen.committed ?? 0);
+  const unplanned = [expected, actual].find(
+    ({ error }) => error && !/^Unlucky|^state.seen is/.test(error.message),
+  )?.error;
+  if (unplanned !== undefined) return `The run failed: ${(unplanned.cause ?? unplanned).stack}`;
   const difference = firstDifference(expected.seen, actual.seen, "run");
-  if (difference === undefined) return undefined;
-  if (actual.error !== undefined && actual.error.message !== expected.error?.message)
-    return `The run failed: ${(actual.error.cause ?? actual.error).stack}`;
-  return `The result is not the sequential one: ${describeDifference(difference)}`;
+  const errors = [expected, actual].map(({ error }) => error?.message ?? "none").join("\nthen: ");
+  return difference && `The result is wrong: ${describeDifference(difference)}\nThe error was: ${errors}`;
 }
 
 async function play(scenario: Scenario, marks: Marks, starter: Starter, onOutput) {
@@ -79,12 +82,17 @@ async function play(scenario: Scenario, marks: Marks, starter: Starter, onOutput
   let committed = 0;
   try {
     for (const [index, time] of [...scenario.pauses, scenario.until].entries()) {
-      let result = await simulation.runUntil(time);
-      while (result.reason === "paused" || (result.reason === "stopped" && resumes)) {
-        mark(marks, `resumed after ${result.reason}`);
-        result = await simulation.runUntil(time);
+      for (const { to, delay } of scenario.injections[index]) {
+        simulation.inject(to, simulation.now + delay, "hop", { token: to, weight: delay, spare: true });
+        mark(marks, "injected");
       }
-      if (result.reason === "stopped" || index === scenario.pauses.length) {
+      let pause = await simulation.advanceTo(time);
+      while (pause.reason === "paused" || (pause.reason === "stopped" && resumes)) {
+        mark(marks, `resumed after ${pause.reason}`);
+        pause = await simulation.advanceTo(time);
+      }
+      if (pause.reason === "stopped" || index === scenario.pauses.length) {
+        const result = { ...(await simulation.runUntil(simulation.now)), ...pause };
         audit?.();
         mark(marks, "rolledBack", result.stats.rolledBack);
         return { ...result, committed: committed + result.stats.committed };
@@ -93,7 +101,7 @@ async function play(scenario: Scenario, marks: Marks, starter: Starter, onOutput
       const from = await simulation.checkpoint();
       audit?.();
       await simulation.close();
-      committed += result.stats.committed;
+      committed += pause.stats.committed;
       mark(marks, "checkpoint");
       ({ simulation, audit } = await begin({ from }));
     }
