@@ -23,7 +23,7 @@ function describe({ kind, process, message }: WarpEntry): string {
 }
 
 function tell(title: string, auditorIsQuick: boolean): void {
-  const warp = Warp.make(model);
+  const warp = Warp.make(model, { cancellation: "aggressive" });
   const scene = (caption: string, act: () => void): void => {
     const { length } = warp.trace;
     act();

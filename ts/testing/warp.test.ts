@@ -29,7 +29,7 @@ const chain = defineModel({
 });
 
 function ranAhead(options) {
-  const warp = Warp.make(chain, options);
+  const warp = Warp.make(chain, { cancellation: "aggressive", ...options });
   warp.inject(0, 20, "add", { amount: 1 });
   warp.step(0);
   return warp;
@@ -122,6 +122,17 @@ test("a stop that commits undoes what ran after it", () => {
   warp.step(1);
   expect([warp.collect(), warp.finished]).toEqual([15, true]);
   expect(warp.state("cell", 0)).toEqual({ total: -1 });
+});
+
+test("a process waits 1,024 events ahead of GVT, until a collection makes room", () => {
+  const warp = Warp.make(chain, { params: { cells: 1 } });
+  for (let time = 0; time < 1030; time++) warp.inject(0, time, "add", { amount: 1 });
+  const totals = [1, 2].map(() => {
+    while (warp.step(0));
+    warp.collect();
+    return warp.state("cell", 0).total;
+  });
+  expect(totals).toEqual([1024, 1030]);
 });
 
 test("a message in flight shows its plain data", () => {
