@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { start } from "tidewarp";
+import { simulate, start } from "tidewarp";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listeners, sharers } from "./models/live.js";
 import { dealt } from "./modes.ts";
@@ -163,4 +163,15 @@ test("threads share one copy of a typed array in the parameters, also after a ch
     const [writer, reader] = (await simulation.runUntil(3)).states("sharer");
     expect([reader.seen, reader.thread === writer.thread, table[0]]).toEqual([101, false, 2]);
   }
+});
+
+test("a loop of runs does not pile up the shared copies of its parameters", async () => {
+  const params = { deep: { table: new Int32Array(2 ** 22) } };
+  const before = process.memoryUsage.rss();
+  let peak = 0;
+  for (let run = 0; run < 80; run++) {
+    await simulate(sharers, { params, workers: 1 });
+    peak = Math.max(peak, process.memoryUsage.rss() - before);
+  }
+  expect(peak).toBeLessThan(50 * params.deep.table.byteLength);
 });
