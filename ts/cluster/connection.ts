@@ -40,8 +40,8 @@ export function resolveNats(given: string | NatsOptions): NatsOptions {
   const [user, pass] = [urls[0]!.username, urls[0]!.password].map((part) => unescape(part));
   return {
     ...defaults,
-    ...(pass ? { user, pass } : user && { token: user }),
     ...Object.fromEntries(named),
+    ...(pass ? { user, pass } : user && { token: user }),
     ...(urls.some((url) => url!.protocol === "tls:") && { tls: options.tls ?? {} }),
     servers: urls.map((url) => `${url!.protocol}//${url!.host}`),
   };

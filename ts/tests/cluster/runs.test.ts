@@ -19,7 +19,7 @@ describeWithTool("runs on a cluster", ["nats-server"], (natsServer) => {
     // A payload limit that most batches, and every checkpoint, exceed.
     const { url } = await server("max_payload: 4096");
     await Promise.all([
-      node(url, "scramble-1", modelPath("scramble.js")),
+      ...["scramble-1", "scramble-3"].map((name) => node(url, name, modelPath("scramble.js"))),
       node(url, "scramble-2", modelPath("scramble.js"), ["--workers", "2"]),
       ...["a", "b"].map((name) => node(url, name, modelPath("couriers.js"))),
     ]);
@@ -34,8 +34,8 @@ describeWithTool("runs on a cluster", ["nats-server"], (natsServer) => {
   }
 
   test.each(["aggressive", "lazy"])("every feature gives the sequential result, %s", async (cancellation) => {
-    const { stats, outputs } = await expectSequential(scramble, { until: 25 }, { ...on(2), cancellation });
-    expect(stats.workers).toBe(3);
+    const { stats, outputs } = await expectSequential(scramble, { until: 25 }, { ...on(3), cancellation });
+    expect(stats.workers).toBe(4);
     expect(stats.rolledBack).toBeGreaterThan(0);
     expect(stats.antiMessages).toBeGreaterThan(0);
     expect(outputs.length).toBeGreaterThan(100);
