@@ -4,12 +4,19 @@ import { counted } from "../counters";
 import { Counter } from "../layout";
 
 const SMALLEST: u32 = 8;
+/**
+ * From this size on, the window grows only to cover slow rounds. A longer lead gains nothing, and is paid for late:
+ * its events fill the history, and once the others catch up, each round commits only a few.
+ */
+const AMPLE: u32 = 4096;
+const ROUNDS_TO_COVER: u64 = 6;
 
 export let windowEvents: u32 = 0;
 let largest: u32 = 0;
 let adaptive: bool = false;
 let processedBefore: u64 = 0;
 let undoneBefore: u64 = 0;
+let roundsBefore: u64 = 0;
 
 export function setUpWindow(historySlots: u32, isAdaptive: bool): void {
   largest = historySlots;
@@ -28,8 +35,11 @@ export function steerWindow(): void {
   const undonePercent = (100 * (counted(Counter.RolledBack) - undoneBefore)) / processed;
   processedBefore += processed;
   undoneBefore = counted(Counter.RolledBack);
+  const rounds = counted(Counter.GvtRounds) - roundsBefore;
+  roundsBefore += rounds;
   if (undonePercent >= 40) windowEvents >>= 1;
   else if (undonePercent >= 15) windowEvents -= windowEvents >> 2;
+  else if (windowEvents >= AMPLE && windowEvents * rounds > ROUNDS_TO_COVER * processed) return;
   else if (undonePercent < 2) windowEvents <<= 1;
   else if (undonePercent < 7) windowEvents += windowEvents >> 2;
   windowEvents = min(max(windowEvents, SMALLEST), largest);
