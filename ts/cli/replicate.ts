@@ -83,7 +83,11 @@ async function runReplications(path: string, flags: ReplicateFlags): Promise<voi
     });
   for (const { scenario, seed, value } of runs) await rows?.add(rowOf({ scenario, seed }, value));
   await rows?.close();
-  const summary = summarize(runs, { confidence, baseline: ended.get(baseline!)?.length ? baseline : undefined });
+  // A baseline that an interruption left without a run has nothing to be compared with.
+  const summary =
+    ended.get(baseline!)?.length === 0
+      ? summarize(runs, { confidence }).map((row) => ({ ...row, difference: undefined }))
+      : summarize(runs, { confidence, baseline });
   console.log(flags.json ? toJson({ confidence, summary, runs }, 2) : formatSummary(summary, confidence));
 }
 
