@@ -17,10 +17,12 @@ export async function launch(
   return cluster === undefined ? start(model, all) : (await loadCluster()).start(model, { ...all, ...cluster });
 }
 
-export function launchReplications(
+export async function launchReplications(
   model: AnyModel,
-  flags: EngineFlags,
+  flags: EngineFlags & ClusterFlags,
   options: ReplicateOptions,
 ): Promise<Replication[]> {
-  return replicate(model, { workers: flags.workers, memoryLimit: flags.memoryLimit, ...options });
+  const all = { workers: flags.workers, memoryLimit: flags.memoryLimit, ...options };
+  const cluster = clusterOptions(flags);
+  return cluster === undefined ? replicate(model, all) : (await loadCluster()).replicate(model, { ...all, ...cluster });
 }

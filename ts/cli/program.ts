@@ -14,7 +14,7 @@ export const program = new Command("tidewarp")
   .exitOverride();
 
 withClusterFlags(addRun(program));
-addReplicate(program);
+withClusterFlags(addReplicate(program));
 addCheck(program);
 addPhold(program);
 addJoin(program);

@@ -1,13 +1,13 @@
 // Decides when a node's records leave. It sleeps on the doorbell of a remote thread, so it goes once for each GVT
-// marker, with the events before it. A batch costs far more than an event, so while the node's threads have work it
-// rests between batches; once they wait for the round, it does not.
+// marker, with the events before it. A batch costs far more than an event, so it rests between batches: a little
+// longer each time that the node's threads had work, and half as long each time that one waited for the round.
 /// <reference lib="es2024.sharedmemory" />
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { DoorbellAt, HeaderAt, Size } from "../../assembly/layout.ts";
 import type { Channel } from "./channel.ts";
 import type { Relay, ThreadRange } from "./relay.ts";
 
-const REST_MILLISECONDS = 2;
+const LONGEST_REST_MILLISECONDS = 5;
 
 export interface Peer {
   threads: ThreadRange;
@@ -16,7 +16,7 @@ export interface Peer {
 
 export class Courier {
   private readonly doorbells: Int32Array;
-  private awaited = true;
+  private awaited = false;
 
   constructor(
     private readonly relay: Relay,
@@ -35,12 +35,13 @@ export class Courier {
     // Markers go out in the order of the threads, so the last remote one hears of a marker when all have it.
     const last = this.peers.at(-1)!.threads.end - 1;
     const asleep = wordOf(last, DoorbellAt.Asleep);
-    for (;;) {
+    for (let rest = 0; ;) {
       Atomics.store(doorbells, asleep, 1);
       Atomics.store(doorbells, wordOf(last, DoorbellAt.Awaited), 1);
       this.carry();
-      if (!this.awaited) await setTimeout(REST_MILLISECONDS);
+      rest = this.awaited ? rest / 2 : Math.min(rest + 0.25, LONGEST_REST_MILLISECONDS);
       this.awaited = false;
+      if (rest >= 1) await setTimeout(rest);
       const rung = Atomics.waitAsync(doorbells, asleep, 1);
       await (rung.async ? rung.value : setImmediate());
     }

@@ -12,7 +12,7 @@ import { describeWithTool } from "../tools.ts";
 import { eventually, modelPath, rig } from "./rig.ts";
 
 describeWithTool("runs on a cluster", ["nats-server"], (natsServer) => {
-  const { server, node, scratch, launch } = rig(natsServer);
+  const { server, node, scratch, launch, tidewarp } = rig(natsServer);
   let on;
 
   beforeAll(async () => {
@@ -126,6 +126,17 @@ describeWithTool("runs on a cluster", ["nats-server"], (natsServer) => {
     const runs = await cluster.replicate(couriers, { ...options, ...on(2) });
     expect(runs).toEqual(await local.replicate(couriers, { ...options, workers: 1 }));
     expect(runs).toHaveLength(10);
+  });
+
+  test("the command line replicates on nodes too", async () => {
+    const command = ["replicate", modelPath("couriers.js"), "--until", "3", "--measure", "desk.hash", "--json"];
+    const runs = [["--nats", on(2).nats, "--nodes", "2", "--wait", "60s"], []].map((where) =>
+      tidewarp([...command, ...where]),
+    );
+    for (const run of runs) expect(await run.ended, run.stderr).toBe(0);
+    expect(runs[0].stdout).toBe(runs[1].stdout);
+    const lacking = tidewarp([...command, "--nats", on(3).nats, "--nodes", "3", "--wait", "100ms"]);
+    expect([await lacking.ended, lacking.stderr]).toEqual([1, expect.stringContaining("Could not find 3 free nodes")]);
   });
 
   test("a coordinator may be busy for longer than the silence, and exits though it closes nothing", async () => {
