@@ -20,7 +20,7 @@ const usage = `npm run soak -- [options]
   --long N     run over N events on one thread and check them; 2^32 is 4294967296`;
 
 const HANG_MILLISECONDS = 60_000;
-const PLANTED_SEEDS = 2000;
+const PLANTED_SEEDS = 20_000;
 const MOST_FAILURES = 10;
 
 const numeric = ["seconds", "seeds", "from", "seed", "jobs", "long"];
