@@ -60,6 +60,8 @@ export class AutoChoice {
   }
 
   private judge(reading: Reading): boolean {
+    // The other crew is already starting, and the run will move when it is ready.
+    if (this.returning) return true;
     const { rival, began } = this.trial!;
     if (this.bestSpeed > 1.05 * rival && this.spans > 1) this.rest(began, reading.milliseconds);
     else if (this.spans >= TRIAL_SPANS || (this.spans > 2 && this.bestSpeed < rival / 3))

@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { AutoChoice } from "./auto.ts";
+
+test("a choice to go back stands, even if the run speeds up before it has moved", () => {
+  const choice = new AutoChoice();
+  const reading = { milliseconds: 0, committed: 0, gvt: 0, until: 1e9, rows: 0 };
+  const adviseAfter = (eventCount) => {
+    reading.milliseconds += 50;
+    reading.committed += eventCount;
+    reading.gvt++;
+    return choice.advise({ ...reading });
+  };
+  const move = () => choice.moved(reading.milliseconds, reading.milliseconds);
+
+  expect([1000, 1000].map(adviseAfter)).toEqual([false, true]);
+  move();
+  expect([10, 10, 10, 10, 5000].map(adviseAfter)).toEqual([false, false, false, true, true]);
+  move();
+  expect([1000, 1000, 1000].map(adviseAfter)).toEqual([false, false, false]);
+});
