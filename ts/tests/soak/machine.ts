@@ -42,8 +42,6 @@ class SteppedLane extends Lane {
 export class Machine implements Launcher {
   readonly threadCount: number;
   readonly referee: Referee;
-  /** Called when the dice want a pause. */
-  interrupt = (): void => {};
   private readonly calendar = new Calendar();
   private lanes: SteppedLane[] = [];
   private hosts: Hosts;
@@ -57,6 +55,8 @@ export class Machine implements Launcher {
     private readonly leg: Leg,
     private readonly dice: Dice,
     private readonly marks: Marks,
+    /** Called when the dice want a pause. */
+    private readonly interrupt = (): void => {},
   ) {
     this.threadCount = leg.options.workers;
     this.referee = new Referee(marks);
@@ -95,9 +95,9 @@ export class Machine implements Launcher {
     return { send, hold() {}, close };
   }
 
-  /** Call at a pause. */
+  /** Call at a pause. A machine that is closed, or still starting, has nothing to show. */
   audit(): void {
-    this.referee.audit(this.lanes.map((lane) => lane.own));
+    if (this.lanes.length > 0 && this.unanswered === 0) this.referee.audit(this.lanes.map((lane) => lane.own));
   }
 
   /** Takes steps while a request is unanswered. Only microtasks run between them, so a seed fixes the whole order. */
@@ -131,7 +131,7 @@ export class Machine implements Launcher {
     if (dice.chance(0.7)) this.hosts.relay(thread);
     const { wake } = lane;
     if (lane.mail.length > 0 && (wake === undefined || dice.chance(0.5))) lane.mail.shift()!();
-    else if (wake !== undefined && lane.running && dice.chance(0.9)) {
+    else if (wake !== undefined && lane.running && lanes.length > 1 && dice.chance(0.9)) {
       // Most batches run without the lane's work between them, as they do within a slice.
       this.runBatch(thread);
       lane.own.tend();
@@ -146,7 +146,8 @@ export class Machine implements Launcher {
   private runBatch(thread: number): number {
     const partition = this.lanes[thread].own;
     const step = partition.run(1 + this.dice.below(this.leg.burst));
-    this.referee.afterStep(thread, partition);
+    if (partition.optimistic) this.referee.afterStep(thread, partition);
+    else this.referee.progress++;
     return step;
   }
 

@@ -19,6 +19,7 @@ export function drawScenario(seed: number) {
     counts[kind] = (counts[kind] ?? 0) + 1;
   }
   const sequential = dice.chance(0.85);
+  const auto = dice.chance(0.1);
   const params = {
     ...drawParams(dice.next),
     counts,
@@ -29,8 +30,8 @@ export function drawScenario(seed: number) {
     deaths: dice.pick(0, 0, 0, long ? 0 : 0.1),
     gaps: dice.pick(0, 0, 0, 0.02),
     whims: dice.chance(0.5),
-    // In a kind with `commit`, the event at which a taint is noticed depends on the threads.
-    taints: !sequential && !counts.nestedCommit && !counts.undoCommit && dice.chance(0.7),
+    // Under "auto", or in a kind with `commit`, the event at which a taint is noticed depends on the threads.
+    taints: !sequential && !auto && !counts.nestedCommit && !counts.undoCommit && dice.chance(0.7),
     stillbirths: dice.chance(0.02) ? 0.3 : 0,
   };
   const eventsPerTime = (processCount * params.events * (1 + 5 * params.fan)) / (1 - params.zero);
@@ -44,6 +45,8 @@ export function drawScenario(seed: number) {
     pauses: pauses.sort((a, b) => a - b),
     /** The sequential engine knows no injections or tainted states. With those, one real thread gives the answer. */
     sequential,
+    /** Whether it starts on one thread, and moves to several and back as the clock makes them seem faster. */
+    auto,
     /** For each pause, and for the start. */
     injections: [0, ...pauses].map(() =>
       Array.from({ length: sequential ? 0 : dice.below(4) }, () => ({

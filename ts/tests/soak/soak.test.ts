@@ -11,7 +11,7 @@ test("300 seeds keep every rule and give the sequential result, and between them
     expect.arrayContaining([
       ...["Straggler", "Undone", "AntiMessage", "Annihilated", "Held", "Matched", "Committed"],
       ...["until", "empty", "stopped", "HandlerFailed", "resumed after stopped", "resumed after paused", "checkpoint"],
-      ...["shared", "delayed", "network", "lost frame", "injected", "NotPlainData"],
+      ...["shared", "delayed", "network", "lost frame", "injected", "moved to threads", "NotPlainData"],
     ]),
   );
 });

@@ -21,16 +21,27 @@ export async function simulatedTrial(seed: number, marks: Marks = {}, module = k
   const machines: Machine[] = [];
   // How often a state is copied, and which events are checked, depend on the clock.
   let milliseconds = 0;
-  const tick = dice.pick(0.0001, 0.01, 1);
+  const scenario = drawScenario(seed);
+  const tick = scenario.auto ? dice.pick(3, 30) : dice.pick(0.0001, 0.01, 1);
   performance.now = () => (milliseconds += tick * dice.next());
   try {
-    const difference = await compare(drawScenario(seed), marks, async (leg, options) => {
-      const machine = new Machine(scramble, module, leg, dice, marks);
-      machines.push(machine);
-      mark(marks, leg.link.kind);
-      const simulation = await Simulation.open(scramble, options, () => ({ first: machine }));
-      machine.interrupt = () => simulation.pause();
-      return { simulation, audit: () => machine.audit() };
+    const difference = await compare(scenario, marks, async (leg, options) => {
+      let pause = (): void => {};
+      const launcherOf = (own: Leg) => ({
+        threadCount: own.options.workers,
+        launch(...order) {
+          mark(marks, own === leg ? own.link.kind : "one thread");
+          machines.push(new Machine(scramble, module, own, dice, marks, () => pause()));
+          return machines.at(-1)!.launch(...order);
+        },
+      });
+      const alone = { ...leg, options: { ...leg.options, workers: 1 }, hostCount: 1 };
+      const staffing = scenario.auto
+        ? { first: launcherOf(alone), other: launcherOf(leg) }
+        : { first: launcherOf(leg) };
+      const simulation = await Simulation.open(scramble, options, () => staffing);
+      pause = () => simulation.pause();
+      return { simulation, audit: () => machines.forEach((machine) => machine.audit()) };
     });
     return machines.map(({ referee }) => referee.violation).find(Boolean) ?? difference;
   } finally {
@@ -94,6 +105,7 @@ async function play(scenario: Scenario, marks: Marks, starter: Starter, onOutput
       if (pause.reason === "stopped" || index === scenario.pauses.length) {
         const result = { ...(await simulation.runUntil(simulation.now)), ...pause };
         audit?.();
+        if (scenario.auto && result.stats.workers > 1) mark(marks, "moved to threads");
         mark(marks, "rolledBack", result.stats.rolledBack);
         return { ...result, committed: committed + result.stats.committed };
       }
