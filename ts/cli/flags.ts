@@ -1,6 +1,6 @@
 import bytes from "bytes";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import parseDuration from "parse-duration";
+import ms from "ms";
 import type { StartOptions } from "../engine/options.ts";
 
 /** The flags that go to the engine under their own names. */
@@ -70,7 +70,7 @@ export function aSeed(text: string): number | string {
 
 /** In milliseconds. A bare number is seconds. */
 export function aDuration(text: string): number {
-  const milliseconds = 1000 * (parseDuration(text, "s") ?? NaN);
+  const milliseconds = 1000 * Number(text) || ms((text.trim() || "?") as "0");
   if (milliseconds > 0 && milliseconds < 2 ** 31) return milliseconds;
   throw new InvalidArgumentError("It must be a wall time such as 500ms, 60s, 10min or 2h, up to 24 days.");
 }
