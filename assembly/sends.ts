@@ -50,8 +50,6 @@ export function setUpSends(firstUid: u32): void {
         notice(Notice.Sent, send);
         deliverFresh(send, sender);
       }
-      // Lazy cancellation compares all of a record's fields, also those that the next send here will not use.
-      for (let at: u32 = EventAt.Fields; lazy && at < eventBytes; at += 8) store<u64>(send + at, 0);
     }
   }
 }

@@ -5,12 +5,13 @@ import type { Effects } from "../model/effects.ts";
 import type { TidewarpError } from "../model/errors.ts";
 import { type EventKey, initKey, readKey } from "../model/order.ts";
 import { copyData } from "../model/plain-data.ts";
-import type { Plan, Route } from "../model/plan.ts";
+import type { Plan } from "../model/plan.ts";
 import { seedWords } from "../random/seed.ts";
 import { refusePromise } from "../state/form.ts";
 import { type PlainEvent, readEvent, Rehearsal } from "../state/rehearsal.ts";
 import { NO_SLOT, type Store } from "../state/store.ts";
 import { Attachments } from "./attachments.ts";
+import { type EventLoop, eventLoop } from "./event-loop.ts";
 import { Outbox } from "./outbox.ts";
 import { Purity } from "./purity.ts";
 import { idsByKind, makeStores } from "./stores.ts";
@@ -37,14 +38,6 @@ export interface Halt {
   error: TidewarpError | undefined;
 }
 
-/** One route on one thread. */
-export interface Station {
-  readonly route: Route;
-  readonly store: Store;
-  /** Whether its next event needs more than its handler. */
-  watched: boolean;
-}
-
 /** The processes of one thread, with their kernel. Everything here is synchronous, and nothing blocks. */
 export class Partition {
   readonly kernel: Kernel;
@@ -62,9 +55,8 @@ export class Partition {
   /** Hear of the record at `DeskAt.Shown`: while the queue is listed, and with `tracing`. */
   onListed: (() => void) | undefined;
   onNotice: ((notice: Notice) => void) | undefined;
-  private readonly stations: Station[];
   private readonly purity: Purity;
-  private readonly next: (sendCount: number) => number;
+  private loop: EventLoop | undefined;
   private chargedKibibytes = 0;
   private postponing = false;
 
@@ -77,11 +69,10 @@ export class Partition {
   ) {
     const kernel = (this.kernel = new Kernel(module, memory, thread, settings, this.kernelHost()));
     const seed = seedWords(settings.seed);
-    const rehearsal = new Rehearsal(plan, seed);
     this.optimistic = kernel.threadCount > 1;
     const historySlots = this.optimistic ? settings.historySlots : 0;
-    this.next = this.optimistic ? kernel.exports.nextOptimistic : kernel.exports.nextAlone;
     this.ctx = new HandlerContext(plan, seed, kernel.desk);
+    const rehearsal = new Rehearsal(plan, seed, this.ctx);
     this.timers = new Timers(kernel, this.attachments, plan.eventWords, historySlots);
     this.outbox = new Outbox(historySlots);
     this.ids = idsByKind(plan, kernel.owners(plan.processCount), thread);
@@ -99,8 +90,7 @@ export class Partition {
       currentEvent: () => this.eventAt(0),
       shownEvent: () => this.eventAt(SHOWN),
     });
-    this.stations = plan.routes.map((route) => ({ route, store: this.stores[route.kind.index], watched: true }));
-    this.purity = new Purity(rehearsal, settings.checkPurity, this.stations);
+    this.purity = new Purity(rehearsal, settings.checkPurity);
     if (settings.profile)
       this.profile = { events: new Float64Array(plan.processCount), undone: new Float64Array(plan.processCount) };
   }
@@ -119,7 +109,7 @@ export class Partition {
         refusePromise(data);
         this.stores[kindIndex].adopt(id, data);
       } catch (thrown) {
-        ctx.begin();
+        ctx.clear();
         throw this.plan.blame(thrown, id, 0, "init");
       }
       if (ctx.effects !== undefined) this.takeEffects(ctx.effects, NO_SLOT);
@@ -134,26 +124,7 @@ export class Partition {
 
   /** Runs up to `count` events. Returns 0 if it may go on, or else a `Step`. */
   run(count: number): number {
-    const { ctx, stations, next, optimistic } = this;
-    const { words } = ctx;
-    for (; count > 0; count--) {
-      const step = next(ctx.sendCount);
-      ctx.begin();
-      if (step < 0) return step;
-      const slot = optimistic ? step : NO_SLOT;
-      const station = stations[words[EventAt.Route / 4]];
-      const data = station.watched || words[EventAt.Attachment / 4] !== 0 ? this.prepare(station, slot) : undefined;
-      const { route, store } = station;
-      try {
-        store.run(route, words[EventAt.Target / 4], slot, data);
-      } catch (thrown) {
-        return this.fail(thrown, route, slot);
-      }
-      if (ctx.effects !== undefined || words[EventAt.Attachment / 4] !== 0) {
-        if (this.finish(slot)) return this.halt !== undefined && !optimistic ? Step.Paused : 0;
-      }
-    }
-    return 0;
+    return (this.loop ??= this.makeLoop())(count);
   }
 
   /** Call between batches of events. */
@@ -166,7 +137,7 @@ export class Partition {
   /** Hands the kernel the sends that are still on the desk. */
   flush(): void {
     this.kernel.exports.flush(this.ctx.sendCount);
-    this.ctx.begin();
+    this.ctx.clear();
   }
 
   /** No event before this key can still be run or undone, on any thread. */
@@ -203,31 +174,55 @@ export class Partition {
     return readKey(this.kernel.views(), address >>> 2);
   }
 
-  /** Does what some events need before their handler, and returns the attached data for it to keep. */
-  private prepare(station: Station, slot: number): unknown[] | undefined {
+  private makeLoop(): EventLoop {
+    const { ctx, optimistic } = this;
+    const { nextOptimistic, nextAlone } = this.kernel.exports;
+    const runners = this.plan.routes.map((route) => this.stores[route.kind.index].runnerFor(route));
+    return eventLoop(
+      ctx,
+      ctx.words,
+      ctx.doubles,
+      optimistic ? nextOptimistic : nextAlone,
+      optimistic ? 0 : NO_SLOT,
+      runners,
+      this.purity.watched,
+      {
+        prepare: (route, slot) => this.prepare(route, slot),
+        finish: (slot) => this.finish(slot),
+        fail: (thrown, route, slot) => this.fail(thrown, route, slot),
+      },
+    );
+  }
+
+  private storeOf(route: number): Store {
+    return this.stores[this.plan.routes[route].kind.index];
+  }
+
+  private prepare(route: number, slot: number): unknown[] | undefined {
+    const { purity } = this;
     const id = this.ctx.self;
-    if (station.watched) {
-      if (this.purity.isDue(station)) this.purity.check(this.eventAt(0), station.store.state(id), slot);
+    if (purity.watched[route] !== 0) {
+      if (purity.isDue(route)) purity.check(this.eventAt(0), this.storeOf(route).state(id), slot);
       if (this.profile !== undefined) this.profile.events[id]++;
-      station.watched = this.profile !== undefined || this.purity.isDue(station);
+      purity.watched[route] = +(this.profile !== undefined || purity.isDue(route));
     }
     const attachment = this.attachments.get(this.ctx.words[EventAt.Attachment / 4]);
     if (attachment?.timer !== undefined) this.timers.set(id, slot, attachment.timer, undefined);
     const data = attachment?.data;
-    return data !== undefined && (this.optimistic || station.route.commit !== undefined)
+    return data !== undefined && (this.optimistic || this.plan.routes[route].commit !== undefined)
       ? copyData(data, "payload")
       : data;
   }
 
-  /** Does what some events need after their handler. Returns whether the batch should end. */
-  private finish(slot: number): boolean {
+  private finish(slot: number): number | undefined {
     const { effects, words } = this.ctx;
     if (!this.optimistic && words[EventAt.Attachment / 4] !== 0)
       this.attachments.release(words[EventAt.Attachment / 4]);
-    if (effects === undefined) return false;
+    if (effects === undefined) return undefined;
     this.takeEffects(effects, slot);
     if (effects.stopped) this.haltAfter(slot, undefined);
-    return effects.stopped || this.outbox.bytes > OUTPUT_BATCH_BYTES;
+    if (effects.stopped && !this.optimistic) return Step.Paused;
+    return effects.stopped || this.outbox.bytes > OUTPUT_BATCH_BYTES ? 0 : undefined;
   }
 
   private takeEffects(effects: Effects, slot: number): void {
@@ -261,10 +256,10 @@ export class Partition {
     this.chargeMemory();
   }
 
-  private fail(thrown: unknown, route: Route, slot: number): number {
+  private fail(thrown: unknown, route: number, slot: number): number {
     if (this.kernel.fatal !== undefined) throw this.kernel.fatal;
-    const error = this.plan.blame(thrown, this.ctx.self, this.ctx.now, route.type);
-    this.ctx.begin();
+    const error = this.plan.blame(thrown, this.ctx.self, this.ctx.now, this.plan.routes[route].type);
+    this.ctx.clear();
     this.haltAfter(slot, error);
     return this.optimistic ? 0 : Step.Paused;
   }
@@ -287,7 +282,7 @@ export class Partition {
     const id = words[SHOWN + EventAt.Target / 4];
     const threw = this.halt?.slot === slot && this.halt.error !== undefined;
     if (this.halt?.slot === slot) this.halt = undefined;
-    if (!this.postponing) this.stations[words[SHOWN + EventAt.Route / 4]].store.undo(id, slot, threw);
+    if (!this.postponing) this.storeOf(words[SHOWN + EventAt.Route / 4]).undo(id, slot, threw);
     this.outbox.undo(slot);
     this.timers.undo(id, slot);
     if (this.settings.checkPurity === true) this.purity.detector.undone(slot, this.gvt().time);
@@ -301,7 +296,7 @@ export class Partition {
     if (this.halt?.slot === slot && this.halt.error !== undefined) return;
     this.outbox.commit(slot);
     this.timers.commit(slot);
-    this.stations[words[SHOWN + EventAt.Route / 4]].store.commit(words[SHOWN + EventAt.Target / 4], slot);
+    this.storeOf(words[SHOWN + EventAt.Route / 4]).commit(words[SHOWN + EventAt.Target / 4], slot);
   }
 
   private kernelHost(): KernelHost {

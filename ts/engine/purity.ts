@@ -1,7 +1,6 @@
 import type { Kind } from "../model/plan.ts";
 import { Detector } from "../state/divergence.ts";
 import type { PlainEvent, Rehearsal } from "../state/rehearsal.ts";
-import type { Station } from "./partition.ts";
 
 /** Under "sample": this many first events of each route, and first processes of each kind, are checked. */
 const FIRST_EVENTS = 16;
@@ -13,7 +12,8 @@ const SHARE = 0.005;
 /** Decides which events the divergence detector checks. */
 export class Purity {
   readonly detector: Detector;
-  /** By route. */
+  /** By route: whether its next event needs more than its handler, and how many of its events are yet to be checked. */
+  readonly watched: Uint8Array;
   private readonly checksDue: number[];
   private readonly began = performance.now();
   private spentMilliseconds = 0;
@@ -22,18 +22,18 @@ export class Purity {
   constructor(
     rehearsal: Rehearsal,
     private readonly mode: boolean | "sample",
-    private readonly stations: readonly Station[],
   ) {
     this.detector = new Detector(rehearsal);
-    this.checksDue = stations.map(() => (mode === "sample" ? FIRST_EVENTS : mode ? Infinity : 0));
+    this.watched = new Uint8Array(rehearsal.plan.routes.length).fill(1);
+    this.checksDue = rehearsal.plan.routes.map(() => (mode === "sample" ? FIRST_EVENTS : mode ? Infinity : 0));
   }
 
   checkInit(id: number, kind: Kind, rank: number): void {
     if (this.mode === true || (this.mode === "sample" && rank < FIRST_INITS)) this.detector.checkInit(id, kind);
   }
 
-  isDue({ route }: Station): boolean {
-    return this.checksDue[route.index] > 0;
+  isDue(route: number): boolean {
+    return this.checksDue[route] > 0;
   }
 
   check(event: PlainEvent, state: unknown, slot: number): void {
@@ -48,10 +48,10 @@ export class Purity {
 
   /** Has the next event of one route checked, the routes in turn, if there is time for it. */
   sampleSoon(): void {
-    if (this.mode !== "sample" || this.stations.length === 0) return;
+    if (this.mode !== "sample" || this.watched.length === 0) return;
     if (this.spentMilliseconds > SHARE * (performance.now() - this.began)) return;
-    const station = this.stations[this.turn++ % this.stations.length];
-    this.checksDue[station.route.index] ||= 1;
-    station.watched = true;
+    const route = this.turn++ % this.watched.length;
+    this.checksDue[route] ||= 1;
+    this.watched[route] = 1;
   }
 }

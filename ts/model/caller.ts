@@ -1,28 +1,40 @@
-import type { Handler, KindDefinition } from "./definition.ts";
-import type { Views } from "./field-types.ts";
+// Calls a route's handler with the event on the desk.
+import type { HandlerContext } from "./context.ts";
+import type { Handler } from "./definition.ts";
 import { generate } from "./generate.ts";
-import type { PayloadCodec } from "./payload.ts";
+import type { Route } from "./plan.ts";
 
-const callers = new WeakMap<KindDefinition, Map<string, Handler>>();
+/**
+ * Code that never runs, and is too long for V8 to inline. A function that holds it is compiled apart from its caller,
+ * with a whole inlining budget for the handler, its helpers and its sends.
+ */
+const BALLAST = `if (ctx === undefined) { ${"ctx();".repeat(80)} }`;
 
-/** A route's `call`. Every run of a model gets the same one, so that its compiled code stays valid. */
-export function callerOf(kind: KindDefinition, type: string, codec: PayloadCodec): Handler {
-  const known = callers.get(kind) ?? new Map<string, Handler>();
-  callers.set(kind, known);
-  if (!known.has(type)) known.set(type, makeCaller(kind.on[type], codec));
-  return known.get(type)!;
+/**
+ * Generates a function of `parameters`, which include the event's attached `data`. Its body is `around(call)`, where
+ * `call` runs the handler on `state` and declares what it `returned`.
+ */
+export function generateAround<T>(
+  { kind, type, handler, codec }: Route,
+  ctx: HandlerContext,
+  scope: Record<string, unknown>,
+  parameters: string,
+  around: (call: string) => string,
+): T | undefined {
+  const call = `let returned;
+    { const words = deskWords, doubles = deskDoubles, at = 0; returned = handler(state, ${codec.readSource}, ctx); }`;
+  return generate<T>(
+    kind.definition,
+    { ...scope, ctx, handler, deskWords: ctx.words, deskDoubles: ctx.doubles },
+    `const type = ${JSON.stringify(type)}; return (${parameters}) => { ${BALLAST} ${around(call)} };`,
+  );
 }
 
-/** Source that runs `handler` on `state` and the event on the desk of `ctx`, and leaves its result in `returned`. */
-export function callSource(codec: PayloadCodec): string {
-  return `{ const { words, doubles } = ctx, at = 0; returned = handler(state, ${codec.readSource}, ctx); }`;
-}
-
-function makeCaller(handler: Handler, codec: PayloadCodec): Handler {
+/** The handler, with the event's attached data in place of its payload. */
+export function callerOf(route: Route, ctx: HandlerContext): Handler {
+  const { handler, codec } = route;
   return (
-    generate<Handler>(
-      { handler },
-      `return (state, data, ctx) => { let returned; ${callSource(codec)} return returned; };`,
-    ) ?? ((state, data, ctx) => handler(state, codec.read(ctx as Views, 0, data as unknown[] | undefined), ctx))
+    generateAround<Handler>(route, ctx, {}, "state, data", (call) => `${call} return returned;`) ??
+    ((state, data) => handler(state, codec.read(ctx, 0, data as unknown[] | undefined), ctx))
   );
 }

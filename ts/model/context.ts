@@ -24,10 +24,13 @@ export class HandlerContext implements Views {
   sendCount = 0;
   /** What the handler did besides plain sends, if anything. */
   effects: Effects | undefined = undefined;
-  readonly bounds: Int32Array;
+  /** The desk that sends are laid on. */
+  readonly sends: Views;
   readonly send: Shortcuts["send"];
   readonly sendAt: Shortcuts["sendAt"];
   readonly id: Shortcuts["id"];
+  private time = 0.5;
+  private target = 0;
   private readonly eventWords: number;
   private readonly generator = new Random();
   private keyed = false;
@@ -37,42 +40,51 @@ export class HandlerContext implements Views {
   private routeEnd = 0;
   private route: Route | undefined = undefined;
 
+  /** A `twin` lends its place for sends and its shortcuts, so that a handler sees one `send` in both. */
   constructor(
     readonly plan: Plan,
     private readonly seed: SeedWords,
     desk: Views,
+    twin?: HandlerContext,
   ) {
     this.words = desk.words;
     this.doubles = desk.doubles;
     this.params = plan.params;
     this.eventWords = plan.eventWords;
-    this.bounds = plan.bounds;
-    const shortcuts = shortcutsOf(plan);
+    this.sends = twin?.sends ?? desk;
+    const shortcuts = twin ?? shortcutsOf(plan, desk);
     this.send = shortcuts?.send ?? this.sendAny;
     this.sendAt = shortcuts?.sendAt ?? this.sendAnyAt;
     this.id = shortcuts?.id ?? this.anyId;
   }
 
-  /** Makes ready for the event on the desk. */
-  begin(): void {
+  /** Makes ready for the event on the desk, which has this time and target. */
+  begin(time: number, target: number): void {
+    this.time = time;
+    this.target = target;
+    this.keyed = false;
+    this.clear();
+  }
+
+  /** Forgets what the last handler did. */
+  clear(): void {
     this.sendCount = 0;
     this.effects = undefined;
-    this.keyed = false;
   }
 
   /** Puts an event's key and target on the desk, and makes ready for it. */
   beginAt(key: EventKey, target: number): void {
     writeKey(this, 0, key);
     this.words[EventAt.Target / 4] = target;
-    this.begin();
+    this.begin(key.time, target);
   }
 
   get now(): number {
-    return this.doubles[EventAt.Time / 8];
+    return this.time;
   }
 
   get self(): number {
-    return this.words[EventAt.Target / 4];
+    return this.target;
   }
 
   get index(): number {
@@ -84,7 +96,7 @@ export class HandlerContext implements Views {
   }
 
   get random(): Random {
-    if (!this.keyed) this.keyRandom();
+    if (this.keyed === false) this.keyRandom();
     return this.generator;
   }
 
@@ -102,7 +114,7 @@ export class HandlerContext implements Views {
 
   sendAny(to: number, delay: number, type: string, payload?: unknown): void {
     if (!(typeof delay === "number" && delay >= 0)) refuseDelay(delay);
-    this.schedule(to, this.doubles[EventAt.Time / 8] + delay, type, payload, undefined);
+    this.schedule(to, this.time + delay, type, payload, undefined);
   }
 
   sendAnyAt(to: number, time: number, type: string, payload?: unknown): void {
@@ -136,6 +148,11 @@ export class HandlerContext implements Views {
     this.openEffects().stopped = true;
   }
 
+  /** Whether this event may send another with no delay. */
+  hasDepthLeft(): boolean {
+    return -this.doubles[EventAt.Rank / 8] < limits.depth;
+  }
+
   private keyRandom(): void {
     keyByEvent(this.generator, this.seed, this.words);
     this.keyed = true;
@@ -155,16 +172,18 @@ export class HandlerContext implements Views {
     )) {
       this.findRoute(to, type);
     }
-    const { words, doubles } = this;
+    const { words, doubles } = this.sends;
     const route = this.route!;
     if (this.sendCount === Size.DeskSends) this.spill();
     const at = DeskAt.Sends / 4 + this.sendCount * this.eventWords;
-    route.codec.write(this, at, payload);
+    route.codec.write(this.sends, at, payload);
+    // Lazy cancellation compares whole records.
+    for (let word = route.codec.wordCount; word < this.plan.usedWords; word++) words[at + word] = 0;
     doubles[at >> 1] = time;
     words[at + EventAt.Target / 4] = to;
     words[at + EventAt.Route / 4] = route.index;
     words[at + EventAt.Attachment / 4] = 0;
-    if (time > doubles[EventAt.Time / 8] && time < Infinity && timer === undefined && route.codec.attached.length === 0)
+    if (time > this.time && time < Infinity && timer === undefined && route.codec.attached.length === 0)
       this.sendCount++;
     else this.finishUnusual(at, payload, timer);
   }
@@ -178,23 +197,24 @@ export class HandlerContext implements Views {
 
   /** Completes a send that has no delay, an infinite one, plain data or a timer's name. */
   private finishUnusual(at: number, payload: unknown, timer: TimerName | undefined): void {
-    const time = this.doubles[at >> 1];
+    const { words, doubles } = this.sends;
+    const time = doubles[at >> 1];
     if (time === Infinity) return timer === undefined ? undefined : this.disarm(timer);
-    if (time === this.now && -this.doubles[EventAt.Rank / 8] >= limits.depth) {
-      const [from, to] = [this.self, this.words[at + EventAt.Target / 4]].map((id) => this.plan.nameOf(id));
+    if (time === this.now && !this.hasDepthLeft()) {
+      const [from, to] = [this.self, words[at + EventAt.Target / 4]].map((id) => this.plan.nameOf(id));
       const message = `Over ${limits.depth} events followed each other with no delay, the last from ${from} to ${to}`;
       throw new TidewarpError("CascadeLimitExceeded", message);
     }
     const route = this.route!;
     if (timer !== undefined || route.codec.attached.length > 0) {
-      this.words[at + EventAt.Attachment / 4] = this.openEffects().attach(route, payload, timer);
+      words[at + EventAt.Attachment / 4] = this.openEffects().attach(route, payload, timer);
     }
     this.sendCount++;
   }
 
   private spill(): void {
     const first = DeskAt.Sends / 4;
-    this.openEffects().spill(this.words.slice(first, first + Size.DeskSends * this.eventWords));
+    this.openEffects().spill(this.sends.words.slice(first, first + Size.DeskSends * this.eventWords));
     this.sendCount = 0;
   }
 
@@ -203,12 +223,13 @@ export class HandlerContext implements Views {
     const spilled = this.effects?.spilled;
     if (spilled !== undefined) {
       const first = DeskAt.Sends / 4;
-      const last = this.words.slice(first, first + this.sendCount * this.eventWords);
+      const { words } = this.sends;
+      const last = words.slice(first, first + this.sendCount * this.eventWords);
       for (const deskful of spilled) {
-        this.words.set(deskful, first);
+        words.set(deskful, first);
         take(Size.DeskSends);
       }
-      this.words.set(last, first);
+      words.set(last, first);
     }
     take(this.sendCount);
   }

@@ -15,6 +15,8 @@ export interface PayloadCodec {
   /** Checks the numeric fields and stores those that travel in the record. */
   write(views: Views, at: number, payload: unknown): void;
   read(views: Views, at: number, data: unknown[] | undefined): Fields;
+  /** A shallow copy with the hidden class that `read` gives, so that a handler sees only one. */
+  copy(payload: Fields): Fields;
   /** `read` as an expression for generated code, in which `words`, `doubles`, `at` and `data` are its arguments. */
   readonly readSource: string;
   /** `write` likewise, from `payload`. It returns false where `write` would throw. */
@@ -82,13 +84,24 @@ function makeCodec(type: string, spec: EventSpecs[string]): PayloadCodec {
   const writeSource = `
     if (${names.length > 0 ? "" : "payload !== undefined &&"} (typeof payload !== "object" || payload === null)) return false;
     ${storeSource(numeric, "payload", "return false")}`;
-  const generated = generate<Pick<PayloadCodec, "read" | "write">>(
+  const generated = generate<Pick<PayloadCodec, "read" | "write" | "copy">>(
+    spec,
     { write },
     `function tryWrite({ words, doubles }, at, payload) { ${writeSource} return true; }
     return {
       read: ({ words, doubles }, at, data) => (${readSource}),
+      copy: (payload) => ({ ${names.map((name) => `${JSON.stringify(name)}: payload[${JSON.stringify(name)}]`)} }),
       write(views, at, payload) { if (!tryWrite(views, at, payload)) write(views, at, payload); },
     };`,
   );
-  return { wordCount, attached, readSource, writeSource, read, write, ...generated };
+  return {
+    wordCount,
+    attached,
+    readSource,
+    writeSource,
+    read,
+    write,
+    copy: (payload) => ({ ...payload }),
+    ...generated,
+  };
 }

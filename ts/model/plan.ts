@@ -1,5 +1,4 @@
 import { Size } from "../../assembly/layout.ts";
-import { callerOf } from "./caller.ts";
 import { checkCount } from "./check-definition.ts";
 import type { Count, Handler, KindDefinition } from "./definition.ts";
 import { type ErrorCode, messageOf, show, TidewarpError } from "./errors.ts";
@@ -24,8 +23,6 @@ export interface Route {
   readonly kind: Kind;
   readonly codec: PayloadCodec;
   readonly handler: Handler;
-  /** Calls the handler with the event on the desk of `ctx`. Its second argument is the event's attached data. */
-  readonly call: Handler;
   readonly inverse: Handler | undefined;
   readonly commit: Handler | undefined;
 }
@@ -36,8 +33,8 @@ export class Plan {
   readonly routes: Route[] = [];
   readonly processCount: number = 0;
   readonly eventWords: number;
-  /** The first id of each kind, and then the count of all processes. */
-  readonly bounds: Int32Array;
+  /** How many of those words some type of event uses. */
+  readonly usedWords: number;
   private readonly kindsByName = new Map<string, Kind>();
   private readonly routesByType = new Map<string, Route[]>();
 
@@ -64,7 +61,6 @@ export class Plan {
           kind,
           codec,
           handler,
-          call: callerOf(definition, type, codec),
           inverse,
           commit: onCommit,
         };
@@ -76,9 +72,8 @@ export class Plan {
       const message = `The model has ${this.processCount} processes; the limit is ${limits.processes}`;
       throw new TidewarpError("InvalidModel", message, { value: this.processCount });
     }
-    this.bounds = Int32Array.from([0, ...this.kinds.map(({ end }) => end)]);
-    const words = this.routes.reduce((most, route) => Math.max(most, route.codec.wordCount), Size.SmallestEvent / 4);
-    this.eventWords = (words + 3) & ~3;
+    this.usedWords = this.routes.reduce((most, route) => Math.max(most, route.codec.wordCount), 0);
+    this.eventWords = Math.max((this.usedWords + 3) & ~3, Size.SmallestEvent / 4);
   }
 
   /** The value of a count or length under these parameters. */

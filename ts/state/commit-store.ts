@@ -1,3 +1,4 @@
+import type { Handler } from "../model/definition.ts";
 import { lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
 import { ObjectStore } from "./object-store.ts";
@@ -14,7 +15,7 @@ export class CommitStore extends ObjectStore {
   private readonly replays: (Replay | undefined)[] = new Array(this.states.length).fill(undefined);
   private readonly inPlace = this.kind.definition.saving !== "immutable";
 
-  run(route: Route, id: number, slot: number, data: unknown): void {
+  protected run(route: Route, call: Handler, id: number, slot: number, data: unknown): void {
     const index = id - this.first;
     let state = this.state(id);
     let replay = this.replays[index];
@@ -27,7 +28,7 @@ export class CommitStore extends ObjectStore {
       replay.push(this.ctx, this.host.currentData());
       this.host.keep(0);
     }
-    state = this.form.apply(route.call, state, data, this.ctx);
+    state = this.form.apply(call, state, data, this.ctx);
     if (this.inPlace) this.checkPlain(id, state);
     if (replay === undefined && route.commit !== undefined)
       state = this.host.rehearsal.commit(this.host.currentEvent(), state);

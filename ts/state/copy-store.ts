@@ -1,10 +1,12 @@
+import { generateAround } from "../model/caller.ts";
+import type { Handler } from "../model/definition.ts";
 import { lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
 import { CopyInterval } from "./copy-interval.ts";
 import { checkReturned } from "./form.ts";
-import { ObjectStore } from "./object-store.ts";
+import { ObjectStore, USUAL } from "./object-store.ts";
 import { Replay } from "./replay.ts";
-import { LARGE_BYTES, NO_SLOT } from "./store.ts";
+import { type EventRunner, LARGE_BYTES, NO_SLOT } from "./store.ts";
 
 /** `saving: "copy"`: a small state is copied before every event; a large one every few, with silent replay between. */
 export class CopyStore extends ObjectStore {
@@ -15,13 +17,45 @@ export class CopyStore extends ObjectStore {
   /** By slot: a copy of the usual shape, to be overwritten by the next. */
   private readonly spares: unknown[] = new Array(this.host.historySlots).fill(undefined);
   /** By index. It stays empty while every state is copied for each event. */
-  private replays: (Replay | undefined)[] = [];
+  private readonly replays: (Replay | undefined)[] = [];
   private readonly costs = new CopyInterval();
 
-  run(route: Route, id: number, slot: number, data: unknown): void {
+  /** Generates the steps of `run` for a state of the usual shape, while every state is copied for each event. */
+  override runnerFor(route: Route): EventRunner {
+    const general = super.runnerFor(route);
+    const { ctx, states, first, words, stateAt, stateShift, saved, spares, replays, shape } = this;
+    const { source } = shape;
+    if (source === undefined || route.inverse !== undefined) return general;
+    const recheck = (): void => this.checkPlain(ctx.self, states[ctx.self - first]);
+    const scope = {
+      states,
+      first,
+      words,
+      stateAt,
+      stateShift,
+      saved,
+      spares,
+      replays,
+      general,
+      recheck,
+      checkReturned,
+      keys: source.keys,
+    };
+    const around = (call: string): string => `
+      const id = ctx.target;
+      if (words[(stateAt + (id << stateShift)) | 0] !== ${USUAL} || replays.length > 0) return general(slot, data);
+      const state = states[id - first];
+      if (slot !== ${NO_SLOT}) { let spare = spares[slot]; ${source.copy} saved[slot] = spares[slot] = spare; }
+      ${call}
+      if (returned !== undefined) checkReturned(returned, state);
+      ${source.check("return recheck()")}`;
+    return generateAround<EventRunner>(route, ctx, scope, "slot, data", around) ?? general;
+  }
+
+  protected run(_route: Route, call: Handler, id: number, slot: number, data: unknown): void {
     const state = this.states[id - this.first] ?? this.state(id);
     if (slot !== NO_SLOT && !this.saveBefore(id, slot, state)) return;
-    const returned = route.call(state, data, this.ctx);
+    const returned = call(state, data, this.ctx);
     if (returned !== undefined) checkReturned(returned, state);
     this.checkPlain(id, state);
   }
@@ -47,13 +81,6 @@ export class CopyStore extends ObjectStore {
     return this.states[index];
   }
 
-  /** Returns false if the event was put off. */
-  protected saveBefore(id: number, slot: number, state: unknown): boolean {
-    if (this.replays.length > 0 || !this.isUsual(id)) return this.saveAny(id, slot, state);
-    this.saved[slot] = this.spares[slot] = this.shape.copy(state, this.spares[slot]);
-    return true;
-  }
-
   /** Takes back what `saveBefore` did, and returns the state before the event, or undefined if it must be rebuilt. */
   protected stepBack(id: number, slot: number): unknown {
     const saved = this.saved[slot];
@@ -71,7 +98,8 @@ export class CopyStore extends ObjectStore {
     return this.costs.choose(bytes);
   }
 
-  protected saveAny(id: number, slot: number, state: unknown): boolean {
+  /** Returns false if the event was put off. */
+  private saveBefore(id: number, slot: number, state: unknown): boolean {
     const index = id - this.first;
     const last = this.replays.length > 0 ? this.replays[index] : undefined;
     let replay = last;
@@ -81,7 +109,7 @@ export class CopyStore extends ObjectStore {
       if (copy === undefined && last === undefined) return !this.host.postpone();
       if (copy !== undefined) {
         const interval = this.intervalFor(lastSize.bytes);
-        if (interval > 1 && this.replays.length === 0) this.replays = new Array(this.states.length).fill(undefined);
+        while (interval > 1 && this.replays.length < this.states.length) this.replays.push(undefined);
         replay = interval > 1 ? new Replay(copy, interval) : undefined;
         if (this.replays.length > 0) this.replays[index] = replay;
         this.saved[slot] = copy;
@@ -99,7 +127,7 @@ export class CopyStore extends ObjectStore {
   private timedCopy(id: number, state: unknown): unknown {
     if (this.isFlat(id)) {
       lastSize.bytes = 0;
-      return this.isUsual(id) ? this.shape.copy(state, undefined) : { ...(state as object) };
+      return this.isUsual(id) ? this.shape.copy(state) : { ...(state as object) };
     }
     if (!this.costs.timesNextCopy()) return this.tryCopy(state);
     const began = performance.now();

@@ -1,5 +1,6 @@
 // Runs a handler on a `fields` record: loads the narrow fields into the state object, calls, checks and stores them.
-import { callSource } from "../model/caller.ts";
+import { callerOf, generateAround } from "../model/caller.ts";
+import type { HandlerContext } from "../model/context.ts";
 import type { Handler, KindDefinition } from "../model/definition.ts";
 import { storeSource } from "../model/field-types.ts";
 import { generate } from "../model/generate.ts";
@@ -7,13 +8,12 @@ import type { Route } from "../model/plan.ts";
 import { fieldCursor, type FieldRecord, makeStateObject, refuser } from "./field-access.ts";
 import type { FieldLayout } from "./field-layout.ts";
 import { checkReturned } from "./form.ts";
-
-/** Runs one route's handler on the event on the desk of `ctx`. */
-export type FieldStep = (record: FieldRecord, data: unknown, ctx: unknown) => void;
+import type { EventRunner } from "./store.ts";
 
 export interface FieldCalls {
   apply(handler: Handler, record: FieldRecord, event: unknown, ctx: unknown): void;
-  stepFor(route: Route): FieldStep;
+  /** The same for the event on the desk, where the narrow fields of process `id` start at word `at + (id << shift)`. */
+  runnerFor(route: Route, ctx: HandlerContext, record: FieldRecord, table: { at: number; shift: number }): EventRunner;
 }
 
 /** A handler stays monomorphic as long as its `state` keeps one shape, so runs with one layout share their calls. */
@@ -44,27 +44,31 @@ function makeCalls(layout: FieldLayout): FieldCalls {
 
   const scope = { state, store, checkReturned, cursor: fieldCursor };
   const around = (call: string): string => `
-    const { words, doubles, narrowAt: at } = record;
-    let returned;
     ${layout.wideWords > 0 ? "cursor.follow(record);" : ""}
     ${narrow.map(({ name, codec, offset }) => `state[${JSON.stringify(name)}] = ${codec.source.read(`at + ${offset}`)};`).join("")}
     ${call}
     if (returned !== undefined) checkReturned(returned, state);
-    ${storeSource(narrow, "state", "return store(record)")}`;
-  const steps = new Map<string, FieldStep>();
+    ${storeSource(narrow, "state", "return (record.narrowAt = at), store(record)")}`;
+  const apply = `return (handler, record, event, ctx) => {
+    const { words, doubles, narrowAt: at } = record;
+    ${around("const returned = handler(state, event, ctx);")}
+  };`;
   return {
-    apply:
-      generate(
-        scope,
-        `return (handler, record, event, ctx) => { ${around("returned = handler(state, event, ctx);")} };`,
-      ) ?? applyInLoops,
-    stepFor({ type, handler, codec, call }) {
-      const step =
-        steps.get(type) ??
-        generate<FieldStep>({ ...scope, handler }, `return (record, data, ctx) => { ${around(callSource(codec))} };`) ??
-        ((record, data, ctx) => applyInLoops(call, record, data, ctx));
-      steps.set(type, step);
-      return step;
+    apply: generate(state, scope, apply) ?? applyInLoops,
+    runnerFor(route, ctx, record, { at: first, shift }) {
+      const own = { ...scope, record, words: record.words, doubles: record.doubles, first, shift };
+      // The mask changes nothing, but tells the compiler that no index overflows.
+      const located = (call: string): string =>
+        `const at = (first + (ctx.target << shift)) & 0x3fffffff; ${around(call)}`;
+      const generated = generateAround<EventRunner>(route, ctx, own, "slot, data", located);
+      const call = generated ? undefined : callerOf(route, ctx);
+      return (
+        generated ??
+        ((_slot, data) => {
+          record.narrowAt = first + (ctx.self << shift);
+          applyInLoops(call!, record, data, ctx);
+        })
+      );
     },
   };
 }

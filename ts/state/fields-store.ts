@@ -1,17 +1,14 @@
 import type { HandlerContext } from "../model/context.ts";
 import type { Kind, Route } from "../model/plan.ts";
 import { FieldRecord } from "./field-access.ts";
-import type { FieldStep } from "./field-calls.ts";
 import type { FieldsForm } from "./fields-form.ts";
-import { NO_SLOT, type Store, type StoreHost } from "./store.ts";
+import { type EventRunner, NO_SLOT, type Store, type StoreHost } from "./store.ts";
 import { type Column, fieldColumn, type Table } from "./table.ts";
 
 /** `fields` states, in the kernel's memory. The kernel does all the undoing. */
 export class FieldsStore implements Store {
   private readonly form: FieldsForm;
   private readonly ctx: HandlerContext;
-  /** By route. */
-  private readonly steps: FieldStep[] = [];
   private readonly live: FieldRecord;
   private readonly stateAt: number;
   private readonly stateShift: number;
@@ -33,8 +30,6 @@ export class FieldsStore implements Store {
     const { narrowWords, wideWords } = this.form.layout;
     const commits = kind.definition.commit !== undefined;
     this.ctx = host.ctx;
-    for (const route of host.ctx.plan.routes)
-      if (route.kind === kind) this.steps[route.index] = this.form.calls.stepFor(route);
     ({ at: this.stateAt, shift: this.stateShift } = host.stateTable);
     this.elaborate = wideWords > 0 || commits;
     this.ranks = new Uint32Array(this.elaborate ? kind.end - kind.first : 0);
@@ -53,9 +48,15 @@ export class FieldsStore implements Store {
     this.commitAsIs(id);
   }
 
-  run(route: Route, id: number, slot: number, data: unknown): void {
-    this.steps[route.index](this.state(id), data, this.ctx);
-    if (this.elaborate) this.afterHandler(route, id, slot);
+  runnerFor(route: Route): EventRunner {
+    const { ctx, live } = this;
+    const run = this.form.calls.runnerFor(route, ctx, live, this.host.stateTable);
+    if (!this.elaborate) return run;
+    return (slot, data) => {
+      live.wideAt = this.wideOf(ctx.self);
+      run(slot, data);
+      this.afterHandler(route, ctx.self, slot);
+    };
   }
 
   private afterHandler(route: Route, id: number, slot: number): void {

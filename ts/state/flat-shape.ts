@@ -4,8 +4,9 @@ import { generate } from "../model/generate.ts";
 /** The quick way to check and copy the flat states of a kind that have the usual keys in the usual order. */
 export interface FlatShape {
   fits(state: unknown): boolean;
-  /** Overwrites `spare`, which an earlier call returned, or else makes a new object. */
-  copy(state: unknown, spare: unknown): unknown;
+  copy(state: unknown): unknown;
+  /** The same for generated code. `copy` overwrites `spare`, which is an earlier copy, or sets it to a new one. */
+  readonly source?: { keys: string[]; check(otherwise: string): string; copy: string };
 }
 
 export const noShape: FlatShape = { fits: () => false, copy: (state) => state };
@@ -27,30 +28,28 @@ function isPrimitive(value: unknown): boolean {
 
 /** The first flat state that a kind ever has on this thread sets its usual shape. */
 export function flatShapeOf(kind: KindDefinition, example: object): FlatShape {
-  if (!shapes.has(kind)) shapes.set(kind, makeShape(Object.keys(example)));
+  if (!shapes.has(kind)) shapes.set(kind, makeShape(kind, Object.keys(example)));
   return shapes.get(kind)!;
 }
 
-function makeShape(keys: string[]): FlatShape {
+function makeShape(kind: KindDefinition, keys: string[]): FlatShape {
   const names = keys.map((key) => JSON.stringify(key));
-  const checks = names.map((name) => `(typeof state[${name}] === "number" || isPrimitive(state[${name}]))`);
-  return (
-    generate<FlatShape>(
-      // Spelled out in the source, the keys are interned and compare as pointers.
-      { isPrimitive },
-      `const keys = [${names.join()}];
-      return {
-        fits(state) {
-          let count = 0;
-          for (const key in state) if (key !== keys[count++]) return false;
-          return ${[`count === ${keys.length}`, ...checks].join(" && ")};
-        },
-        copy(state, spare) {
-          if (spare === undefined) return { ${names.map((name) => `${name}: state[${name}]`).join()} };
-          ${names.map((name) => `spare[${name}] = state[${name}];`).join("")}
-          return spare;
-        },
-      };`,
-    ) ?? { ...noShape }
-  );
+  const literal = `{ ${names.map((name) => `${name}: state[${name}]`).join()} }`;
+  const primitive = (
+    name: string,
+  ): string => `(typeof (value = state[${name}]) === "number" || typeof value === "boolean"
+    || typeof value === "string" || value === null || value === undefined)`;
+  const source = {
+    keys,
+    check: (otherwise: string) => `
+      let count = 0, value;
+      for (const key in state) {
+        if (key !== keys[count++]) ${otherwise};
+      }
+      if (!(${[`count === ${keys.length}`, ...names.map(primitive)].join(" && ")})) ${otherwise};`,
+    copy: `if (spare === undefined) spare = ${literal}; else { ${names.map((name) => `spare[${name}] = state[${name}];`).join("")} }`,
+  };
+  const body = `return { fits(state) { ${source.check("return false")} return true; }, copy: (state) => (${literal}) };`;
+  const generated = generate<FlatShape>(kind, { keys }, body);
+  return generated ? { ...generated, source } : { ...noShape };
 }

@@ -1,3 +1,4 @@
+import type { Handler } from "../model/definition.ts";
 import { lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
 import { ObjectStore } from "./object-store.ts";
@@ -7,10 +8,10 @@ import { LARGE_BYTES, NO_SLOT } from "./store.ts";
 export class ImmutableStore extends ObjectStore {
   private readonly before: unknown[] = new Array(this.host.historySlots).fill(undefined);
 
-  run(route: Route, id: number, slot: number, data: unknown): void {
+  protected run(_route: Route, call: Handler, id: number, slot: number, data: unknown): void {
     const state = this.states[id - this.first];
     if (slot !== NO_SLOT) this.before[slot] = state;
-    this.states[id - this.first] = this.form.apply(route.call, state, data, this.ctx);
+    this.states[id - this.first] = this.form.apply(call, state, data, this.ctx);
     if (slot !== NO_SLOT && lastSize.bytes > LARGE_BYTES && this.states[id - this.first] !== state)
       this.host.keep(lastSize.bytes);
   }

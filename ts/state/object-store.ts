@@ -1,15 +1,17 @@
+import { callerOf } from "../model/caller.ts";
 import type { HandlerContext } from "../model/context.ts";
+import type { Handler } from "../model/definition.ts";
 import { TidewarpError } from "../model/errors.ts";
 import { checkData, lastSize } from "../model/plain-data.ts";
 import type { Kind, Route } from "../model/plan.ts";
 import { type FlatShape, flatShapeOf, isFlat, noShape } from "./flat-shape.ts";
 import type { StateForm } from "./form.ts";
-import type { Store, StoreHost } from "./store.ts";
+import type { EventRunner, Store, StoreHost } from "./store.ts";
 import type { Column, Table } from "./table.ts";
 
 /** The counts of a state that is known to be a small object of primitives, and of one that also has the usual shape. */
 const FLAT = 0;
-const USUAL = -1;
+export const USUAL = -1;
 
 /**
  * What all stores of states as objects share.
@@ -25,9 +27,9 @@ export abstract class ObjectStore implements Store {
   protected readonly ctx: HandlerContext;
   protected readonly first: number;
   protected shape: FlatShape = noShape;
-  private readonly words: Int32Array;
-  private readonly stateAt: number;
-  private readonly stateShift: number;
+  protected readonly words: Int32Array;
+  protected readonly stateAt: number;
+  protected readonly stateShift: number;
 
   constructor(
     protected readonly host: StoreHost,
@@ -41,8 +43,15 @@ export abstract class ObjectStore implements Store {
     ({ at: this.stateAt, shift: this.stateShift } = host.stateTable);
   }
 
-  abstract run(route: Route, id: number, slot: number, event: unknown): void;
+  /** `call` takes the state and `data`. */
+  protected abstract run(route: Route, call: Handler, id: number, slot: number, data: unknown): void;
   abstract undo(id: number, slot: number, threw: boolean): void;
+
+  runnerFor(route: Route): EventRunner {
+    const { ctx } = this;
+    const call = callerOf(route, ctx);
+    return (slot, data) => this.run(route, call, ctx.self, slot, data);
+  }
 
   commit(_id: number, _slot: number): void {}
 
@@ -50,7 +59,7 @@ export abstract class ObjectStore implements Store {
     const state = this.form.adopt(data);
     const count = (this.words[this.countAt(id)] = this.countFor(state, 1));
     // The copy has its properties in the object itself, and the hidden class that rollback will give it anyway.
-    this.states[id - this.first] = count === USUAL ? this.shape.copy(state, undefined) : state;
+    this.states[id - this.first] = count === USUAL ? this.shape.copy(state) : state;
   }
 
   state(id: number): unknown {

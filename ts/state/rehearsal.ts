@@ -58,8 +58,10 @@ export class Rehearsal {
   constructor(
     readonly plan: Plan,
     seed: SeedWords,
+    /** The context of real runs, whose sends must have been taken before a handler is rehearsed. */
+    twin?: HandlerContext,
   ) {
-    this.ctx = new HandlerContext(plan, seed, viewsOf(new ArrayBuffer(DeskAt.End)));
+    this.ctx = new HandlerContext(plan, seed, viewsOf(new ArrayBuffer(twin ? DeskAt.Sends : DeskAt.End)), twin);
     this.forms = plan.kinds.map((kind) => {
       const { fields, saving } = kind.definition;
       return fields ? new FieldsForm(plan, kind) : saving === "immutable" ? immutableForm : mutableForm;
@@ -115,7 +117,7 @@ export class Rehearsal {
     const { route, target, payload } = event;
     this.ctx.beginAt(event, target);
     if (journal !== undefined) for (const value of journal.values) this.ctx.journal.push(value);
-    const own = route.codec.attached.length > 0 ? copyData(payload, route.type) : { ...(payload as object) };
+    const own = route.codec.copy((route.codec.attached.length > 0 ? copyData(payload, route.type) : payload) as never);
     try {
       return this.forms[route.kind.index].apply(handler, state, own, this.ctx);
     } catch (thrown) {
@@ -126,18 +128,19 @@ export class Rehearsal {
   private outcome(state: unknown): Outcome {
     const { ctx, plan } = this;
     const { attachments = [], timerChanges = [], outputs = [], stopped = false } = ctx.effects ?? {};
+    const { words, doubles } = ctx.sends;
     const sends: Send[] = [];
     const sendOf = new Map<unknown, number>();
     ctx.eachDeskful((sendCount) => {
       for (let i = 0, at = DeskAt.Sends / 4; i < sendCount; i++, at += plan.eventWords) {
-        const { type, codec } = plan.routes[ctx.words[at + EventAt.Route / 4]];
-        const reference = ctx.words[at + EventAt.Attachment / 4];
+        const { type, codec } = plan.routes[words[at + EventAt.Route / 4]];
+        const reference = words[at + EventAt.Attachment / 4];
         const attachment = reference === 0 ? undefined : attachments[reference - 1];
         if (attachment?.timer !== undefined) sendOf.set(attachment, sends.length);
-        const payload = codec.read(ctx, at, attachment?.data);
+        const payload = codec.read(ctx.sends, at, attachment?.data);
         sends.push({
-          to: ctx.words[at + EventAt.Target / 4],
-          time: ctx.doubles[at >> 1],
+          to: words[at + EventAt.Target / 4],
+          time: doubles[at >> 1],
           type,
           payload,
           timer: attachment?.timer,

@@ -35,12 +35,15 @@ export interface StoreHost {
   shownEvent(): PlainEvent;
 }
 
+/** Saves what undoing needs, and runs the handler on the event on the desk, whose attached `data` it may keep. */
+export type EventRunner = (slot: number, data: unknown) => void;
+
 /** Keeps the states of one kind's processes on one thread, and takes them back in time. */
 export interface Store {
   /** Gives a process the state that `init` returned. */
   adopt(id: number, data: unknown): void;
-  /** Saves what undoing needs, and runs the handler on the event on the desk, whose attached `data` it may keep. */
-  run(route: Route, id: number, slot: number, data: unknown): void;
+  /** Call once the processes have their first states. */
+  runnerFor(route: Route): EventRunner;
   /** Undoes the process's last event. `threw` if its handler did not finish. */
   undo(id: number, slot: number, threw: boolean): void;
   commit(id: number, slot: number): void;

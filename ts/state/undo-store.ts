@@ -1,3 +1,4 @@
+import type { Handler } from "../model/definition.ts";
 import type { JournalEntries } from "../model/effects.ts";
 import type { Route } from "../model/plan.ts";
 import { longestInterval } from "./copy-interval.ts";
@@ -10,8 +11,8 @@ export class UndoStore extends CopyStore {
   private readonly changed: unknown[] = new Array(this.host.historySlots).fill(undefined);
   private readonly journals: (JournalEntries | undefined)[] = new Array(this.host.historySlots).fill(undefined);
 
-  override run(route: Route, id: number, slot: number, data: unknown): void {
-    super.run(route, id, slot, data);
+  protected override run(route: Route, call: Handler, id: number, slot: number, data: unknown): void {
+    super.run(route, call, id, slot, data);
     if (slot === NO_SLOT) return;
     this.changed[slot] = this.states[id - this.first];
     this.journals[slot] = this.ctx.effects?.journalEntries;
@@ -22,10 +23,6 @@ export class UndoStore extends CopyStore {
     if (threw || state === undefined || state !== this.changed[slot]) return super.undo(id, slot, threw);
     this.stepBack(id, slot);
     this.host.rehearsal.invert(this.host.shownEvent(), state, this.journals[slot]);
-  }
-
-  protected override saveBefore(id: number, slot: number, state: unknown): boolean {
-    return this.saveAny(id, slot, state);
   }
 
   protected override intervalFor(bytes: number): number {
