@@ -1,5 +1,5 @@
 // The kernel's exports. `KernelExports` in the host describes each.
-import { setUntil } from "./alone";
+import { settleAlone, setUntil } from "./alone";
 import { counted, setUpCounters } from "./counters";
 import { current, setUpDesk } from "./desk";
 import { isDisarmed, noteDead, sweepIfCluttered } from "./events/annihilation";
@@ -10,7 +10,7 @@ import { head, setUpLog, tail } from "./history/log";
 import { setUpTrail } from "./history/trail";
 import { Counter } from "./layout";
 import { setUpMemory } from "./memory";
-import { firstPositive, pollSoon, setUpOptimism, takeSendsOptimistic } from "./optimistic";
+import { firstPositive, pollSoon, settleOptimistic, setUpOptimism, takeSendsOptimistic } from "./optimistic";
 import { Sending, setUpSends, takeSends } from "./sends";
 import { waitForMarkers } from "./sync/doorbell";
 import { gvt, missingReports, setUpGvt } from "./sync/gvt";
@@ -65,6 +65,11 @@ export function resume(until: f64): void {
   if (threadCount == 1) return;
   startRounds();
   pollSoon();
+}
+
+export function singleOut(ran: u32): void {
+  if (threadCount == 1) settleAlone(ran);
+  else settleOptimistic(ran);
 }
 
 export function flush(sendCount: u32): void {

@@ -39,7 +39,8 @@ export const enum Size {
   SmallestEvent = 48,
   LargestEvent = 128,
   LargestProcess = 128,
-  /** Sends that fit on the desk. The host hands over more in several calls. */
+  /** Events that fit on the desk at once, and their sends. The host hands over more sends in several calls. */
+  DeskEvents = 32,
   DeskSends = 64,
   Doorbell = 64,
   Link = 192,
@@ -47,11 +48,16 @@ export const enum Size {
 
 /** Byte offsets on a thread's desk, where its host and its kernel exchange records. */
 export const enum DeskAt {
-  Current = 0,
-  Sends = 128,
+  /** A batch of events, `Size.LargestEvent` apart. One that is on the desk alone comes first. */
+  Events = 0,
+  /** A word for each of them that has run: how many sends then lay on the desk. */
+  SendEnds = 4096,
+  BatchSize = 4224,
   /** A key or record that the kernel shows to the host outside the run of an event. */
-  Shown = 8320,
-  End = 8448,
+  Shown = 4352,
+  /** Room for twice `Size.DeskSends` records. The second half is the host's own. */
+  Sends = 4480,
+  End = 20864,
 }
 
 /** Byte offsets at the start of a memory that threads share. The host fills it before any kernel starts. */

@@ -1,22 +1,36 @@
 // The event loop of one thread among several: Time Warp (Jefferson, 1985).
-import { begin, until } from "./alone";
+import { until } from "./alone";
+import { offer, offered, settle } from "./batch";
+import { count } from "./counters";
 import { current, notice } from "./desk";
 import { annihilate, isDisarmed } from "./events/annihilation";
 import { drop, peek } from "./events/queue";
 import { areTwins, before, copyEvent, isAnti, targetOf, timeOf } from "./events/record";
 import { cancelHeldBefore, held } from "./history/cancellation";
 import { collectFossils } from "./history/fossils";
-import { append, capacity, Entry, entryAt, Flag, head, keep, keptBytes, slotOf, tail } from "./history/log";
+import {
+  advanceHead,
+  capacity,
+  Entry,
+  entryAt,
+  Flag,
+  head,
+  keep,
+  keptBytes,
+  slotOf,
+  tail,
+  writeEntry,
+} from "./history/log";
 import { rollBackFor, rollBackFrom } from "./history/rollback";
 import { trailHead, trailTail } from "./history/trail";
-import { Invariant, Notice, ProcessAt, Size, Step } from "./layout";
+import { Counter, Invariant, Notice, ProcessAt, Size, Step } from "./layout";
 import { reserve } from "./memory";
 import { Sending, takeSends } from "./sends";
 import { gvt } from "./sync/gvt";
 import { halted, haltKey, setHalt } from "./sync/halt";
 import { phase, Phase, synchronise } from "./sync/rounds";
 import { pollInterval, windowEvents } from "./sync/window";
-import { check, eventBytes, processAt } from "./thread";
+import { check, eventBytes, processAt, setClock } from "./thread";
 
 /** The entry of the event that the host is running, or null. */
 let open: Entry | null = null;
@@ -36,13 +50,14 @@ export function setUpOptimism(window: f64, bytes: f64): void {
   antiMessage = reserve(Size.LargestEvent);
 }
 
-/** Takes the sends of the last event and puts the next on the desk. Returns its history slot, or a `Step`. */
-export function nextOptimistic(sendCount: u32): i32 {
-  if (open) {
+/** Takes the sends on the desk, and puts up to `limit` more events there. Returns the first one's history slot, or a `Step`. */
+export function nextOptimistic(ran: u32, sendCount: u32, limit: u32): i32 {
+  if (offered()) settleOptimistic(ran);
+  else if (open) {
     takeSends(sendCount, Sending.Undoable);
     changetype<Entry>(open).trailEnd = trailHead;
-    open = null;
   }
+  open = null;
   let polled = false;
   while (true) {
     if (--eventsUntilPoll < 0) {
@@ -52,6 +67,7 @@ export function nextOptimistic(sendCount: u32): i32 {
     }
     let event = peek();
     if (!event || held.size || isAnti(event) || timeOf(event) >= horizon || isCrowded()) event = admit();
+    else if (limit > 1 && offerOptimistic(limit)) return slotOf(head);
     if (!event) {
       eventsUntilPoll = 0;
       if (polled) return Step.Blocked;
@@ -68,9 +84,26 @@ export function nextOptimistic(sendCount: u32): i32 {
   if (time <= timeOf(gvt)) check(!before(current, gvt), Invariant.NoEventBehindGvt);
   if (time <= load<f64>(process, ProcessAt.Clock)) rollBackFor(current);
   notice(Notice.Started, current);
-  open = append(current, process);
-  begin(process, time);
+  const entry = writeEntry(slotOf(head), current, process);
+  entry.trailStart = entry.trailEnd = trailHead;
+  open = entry;
+  advanceHead(1, 1);
+  count(Counter.Processed);
+  setClock(process, current);
   return slotOf(head - 1);
+}
+
+function offerOptimistic(limit: u32): bool {
+  if (!offer(min(min(limit, eventsUntilPoll + 1), windowEvents - (head - tail)), horizon, true)) return false;
+  check(!before(current, gvt), Invariant.NoEventBehindGvt);
+  return true;
+}
+
+/** The last event that ran stays open. */
+export function settleOptimistic(ran: u32): void {
+  settle(ran, Sending.Undoable);
+  open = entryAt(head - 1);
+  eventsUntilPoll -= ran - 1;
 }
 
 function poll(): void {

@@ -1,7 +1,7 @@
 // What this instance knows of itself and of the run. Instances share one memory, so only globals are private:
 // no file of the kernel may use AssemblyScript's allocator or static data.
 import { broken } from "./host";
-import { HeaderAt } from "./layout";
+import { EventAt, HeaderAt, ProcessAt } from "./layout";
 
 export let self: u32 = 0;
 export let threadCount: u32 = 0;
@@ -26,6 +26,14 @@ export function setUpThread(thread: u32, trace: bool): void {
 
 /* @inline */ export function processAt(id: u32): usize {
   return processes + (id << processShift);
+}
+
+/** Moves a process's clock to one of its events. */
+/* @inline */ export function setClock(process: usize, event: usize): void {
+  const time = load<u64>(event, EventAt.Time);
+  if (time == load<u64>(process, ProcessAt.Clock)) return;
+  store<u64>(process, time, ProcessAt.Clock);
+  store<u32>(process, 0, ProcessAt.Sequence);
 }
 
 /* @inline */ export function ownerOf(id: u32): u32 {

@@ -4,15 +4,16 @@ import { allocate, free } from "../memory";
 import { eventBytes } from "../thread";
 import { chunkEnd, extend, freeChain, freeChunk, join } from "./chain";
 import { Heap } from "./heap";
-import { before, copyEvent, copyFreshEvent, timeOf } from "./record";
+import { before, copyAs, copyEvent, copyFreshEvent, timeBitsOf, timeOf } from "./record";
 import { ENTRY_BYTES, recordOf, sortChain, sorted } from "./sort";
 import { anchor, bucketOf, bucketsPerTime, cursor, placeIn, setUpWheel, takeAll, takeBucket } from "./wheel";
 import { fit, fitIsDue, noteBucket, noteHeapEvent, noteLate, review, reviewIsDue } from "./width";
 
 export let population: u32 = 0;
 let heap = changetype<Heap>(0);
-let runAt: usize = 0;
-let runEnd: usize = 0;
+/** The entries of the run that are left. */
+export let runAt: usize = 0;
+export let runEnd: usize = 0;
 /** The chain that the run points into. */
 let runChain: usize = 0;
 /** The time of the last event taken. */
@@ -23,15 +24,15 @@ export function setUpQueue(): void {
   heap = Heap.make();
 }
 
-/* @inline */ export function insertFresh(event: usize): void {
+/* @inline */ export function insertAs(event: usize, fresh: bool): void {
   population++;
   const bucket = bucketOf(timeOf(event));
-  if (bucket > cursor) copyFreshEvent(placeIn(bucket), event);
+  if (bucket > cursor) copyAs(placeIn(bucket), event, fresh);
   else insertInHeap(event, bucket);
 }
 
 export function insert(event: usize): void {
-  insertFresh(event);
+  insertAs(event, false);
 }
 
 function insertInHeap(event: usize, bucket: i64): void {
@@ -54,6 +55,18 @@ function insertInHeap(event: usize, bucket: i64): void {
   now = timeOf(first);
   if (runAt != runEnd && first == recordOf(runAt)) runAt += ENTRY_BYTES;
   else dropFromHeap();
+}
+
+/** The bits of a time before which the run holds all records. */
+/* @inline */ export function runHorizon(): u64 {
+  return heap.size ? timeBitsOf(heap.first) : u64.MAX_VALUE;
+}
+
+/** Removes the first records of the run, of which there are this many. */
+/* @inline */ export function dropFromRun(count: u32): void {
+  population -= count;
+  runAt += count * ENTRY_BYTES;
+  now = timeOf(recordOf(runAt - ENTRY_BYTES));
 }
 
 function dropFromHeap(): void {

@@ -91,3 +91,8 @@ export function setKey(key: usize, time: f64): void {
     store<u32>(to + at, load<u32>(from + at, 4), 4);
   }
 }
+
+/* @inline */ export function copyAs(to: usize, from: usize, fresh: bool): void {
+  if (fresh) copyFreshEvent(to, from);
+  else copyEvent(to, from);
+}

@@ -8,7 +8,6 @@ import { before, copyEvent, targetOf } from "../events/record";
 import { ProcessAt } from "../layout";
 import { reserve } from "../memory";
 import { eventBytes, processAt, processBytes } from "../thread";
-import { trailHead } from "./trail";
 
 export const enum Flag {
   Undone = 1,
@@ -69,15 +68,28 @@ export function setUpLog(slotCount: u32, firstPosition: u32): void {
   while ((at += 16) < bytes);
 }
 
-/** Records that `event` is about to run. The ring must have room. */
-/* @inline */ export function append(event: usize, process: usize): Entry {
-  const entry = entryAt(head);
+/** Records that `event` is about to run, in a free slot from the head on. */
+/* @inline */ export function writeEntry(slot: u32, event: usize, process: usize): Entry {
+  const entry = changetype<Entry>(slots + slot * slotBytes);
   entry.flags = entry.keptBytes = 0;
-  entry.trailStart = entry.trailEnd = trailHead;
   copyEvent(entry.event, event);
   copyProcess(entry.processBefore, process);
-  store<u32>(process, slotOf(head++), ProcessAt.LastSlot);
+  store<u32>(process, slot, ProcessAt.LastSlot);
   return entry;
+}
+
+/** Of the entries that were written from the head on, keeps the first and takes back the rest, which did not run. */
+/* @inline */ export function advanceHead(kept: u32, written: u32): void {
+  for (let i = kept; i < written; i++) {
+    const entry = entryAt(head + i);
+    entry.flags = Flag.Undone;
+    store<u32>(
+      processAt(targetOf(entry.event)),
+      load<u32>(entry.processBefore, ProcessAt.LastSlot),
+      ProcessAt.LastSlot,
+    );
+  }
+  head += kept;
 }
 
 /** The slot of the last event of process `id`, if that is not before `key`; else -1. */

@@ -1,7 +1,7 @@
 // Gets events and anti-messages to the queue of the thread that owns their target. In a link, a record's attachment
 // is the size of its serialised data, which fills the records that follow.
 import { noteDead } from "../events/annihilation";
-import { insert, insertFresh } from "../events/queue";
+import { insert, insertAs } from "../events/queue";
 import { attachmentOf, copyFreshEvent, isAnti, targetOf } from "../events/record";
 import { decode, encode, release, writeEncoded } from "../host";
 import { EventAt, Marker } from "../layout";
@@ -10,9 +10,8 @@ import { eventBytes, ownerOf, self, threadCount } from "../thread";
 import { noteSent, takeMarker } from "./gvt";
 import { Link, linkBetween } from "./link";
 
-/* @inline */ export function deliverFresh(event: usize, sender: u32): void {
-  const target = targetOf(event);
-  if (target == sender || ownerOf(target) == self) insertFresh(event);
+/* @inline */ export function deliverAs(event: usize, fresh: bool): void {
+  if (ownerOf(targetOf(event)) == self) insertAs(event, fresh);
   else sendAway(event);
 }
 

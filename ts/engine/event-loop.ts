@@ -1,4 +1,4 @@
-import { EventAt } from "../../assembly/layout.ts";
+import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
 import type { HandlerContext } from "../model/context.ts";
 import type { EventRunner } from "../state/store.ts";
 
@@ -7,6 +7,8 @@ export type EventLoop = (count: number) => number;
 
 /** What only some events need. A number that one of them returns ends the loop, which returns it. */
 export interface Detours {
+  /** Ends the batch with the current event. */
+  singleOut(): void;
   /** Before the handler, if the route is watched or the event has an attachment. Returns the data for it to keep. */
   prepare(route: number, slot: number): unknown;
   /** After the handler, if it had effects or the event has an attachment. */
@@ -22,33 +24,50 @@ export function eventLoop(
   ctx: HandlerContext,
   words: Int32Array,
   doubles: Float64Array,
-  next: (sendCount: number) => number,
+  next: (ran: number, sendCount: number, limit: number) => number,
   noSlot: number,
   runners: readonly EventRunner[],
   watched: Uint8Array,
   detours: Detours,
 ): EventLoop {
+  /** How many events to ask for. Offering one that then does not run costs about as much as a call saves. */
+  let limit = 1;
   return (count) => {
-    for (let left = count | 0; left > 0; left--) {
-      const step = next(ctx.sendCount);
-      if (step < 0) {
-        ctx.clear();
-        return step;
-      }
-      ctx.begin(doubles[EventAt.Time / 8], words[EventAt.Target / 4]);
-      const slot = step | noSlot;
-      const route = words[EventAt.Route / 4];
+    let ran = 0;
+    for (let left = count | 0; left > 0; left -= ran) {
+      const firstSlot = next(ran, ctx.nextSend, Math.min(limit, left));
+      ctx.clear();
+      if (firstSlot < 0) return firstSlot;
+      const size = Math.max(words[DeskAt.BatchSize / 4], 1);
+      // An event with an attachment comes alone.
       const attachment = words[EventAt.Attachment / 4];
-      const data = (watched[route] | attachment) === 0 ? undefined : detours.prepare(route, slot);
-      try {
-        runners[route](slot, data);
-      } catch (thrown) {
-        return detours.fail(thrown, route, slot);
-      }
-      if (ctx.effects === undefined && attachment === 0) continue;
-      const end = detours.finish(slot);
+      ctx.lastTime = doubles[startOf(size - 1) >> 1];
+      ran = 0;
+      do {
+        const at = startOf(ran);
+        const slot = (firstSlot + ran) | noSlot;
+        const route = words[at + EventAt.Route / 4];
+        ctx.begin(at, doubles[at >> 1], words[at + EventAt.Target / 4]);
+        const data = (watched[route] | attachment) === 0 ? undefined : detours.prepare(route, slot);
+        try {
+          runners[route](slot, data);
+        } catch (thrown) {
+          return detours.fail(thrown, route, slot);
+        }
+        words[DeskAt.SendEnds / 4 + (ran++ & (Size.DeskEvents - 1))] = ctx.nextSend;
+      } while (ran < size && doubles[startOf(ran) >> 1] < ctx.cutOff && ctx.nextSend <= Size.DeskSends / 2);
+      if (ran < size || ctx.cutOff < 0) limit = Math.max((limit + ran) >> 1, 1);
+      else limit = Math.min(limit + 1, Size.DeskEvents);
+      const end =
+        ctx.effects === undefined && attachment === 0 ? undefined : detours.finish((firstSlot + ran - 1) | noSlot);
       if (end !== undefined) return end;
     }
+    detours.singleOut();
     return 0;
   };
+}
+
+/** The word at which an event of the batch starts. The mask tells the compiler that it is within the desk. */
+function startOf(index: number): number {
+  return (index & (Size.DeskEvents - 1)) * (Size.LargestEvent / 4);
 }

@@ -1,4 +1,4 @@
-import { type Counter, DeskAt, EventAt, type Notice, Step } from "../../assembly/layout.ts";
+import { type Counter, DeskAt, EventAt, type Notice, Size, Step } from "../../assembly/layout.ts";
 import { Kernel, type KernelHost, type KernelSettings } from "../kernel/kernel.ts";
 import { HandlerContext } from "../model/context.ts";
 import type { Effects } from "../model/effects.ts";
@@ -83,11 +83,11 @@ export class Partition {
       stateTable: kernel.stateTable,
       memory: () => kernel.views(),
       reserve: (wordCount) => kernel.exports.reserveZeroed(Math.min(4 * wordCount, 2 ** 32 - 1)) >>> 2,
-      logWord: kernel.exports.logWord,
-      keep: kernel.exports.keepOpen,
+      logWord: (word) => (this.singleOut(), kernel.exports.logWord(word)),
+      keep: (bytes) => (this.singleOut(), kernel.exports.keepOpen(bytes)),
       postpone: () => this.postpone(),
-      currentData: () => this.dataAt(0),
-      currentEvent: () => this.eventAt(0),
+      currentData: () => this.dataAt(this.ctx.at),
+      currentEvent: () => this.eventAt(this.ctx.at),
       shownEvent: () => this.eventAt(SHOWN),
     });
     this.purity = new Purity(rehearsal, settings.checkPurity);
@@ -136,7 +136,7 @@ export class Partition {
 
   /** Hands the kernel the sends that are still on the desk. */
   flush(): void {
-    this.kernel.exports.flush(this.ctx.sendCount);
+    this.kernel.exports.flush(this.ctx.nextSend);
     this.ctx.clear();
   }
 
@@ -187,11 +187,23 @@ export class Partition {
       runners,
       this.purity.watched,
       {
+        singleOut: () => this.singleOut(),
         prepare: (route, slot) => this.prepare(route, slot),
         finish: (slot) => this.finish(slot),
         fail: (thrown, route, slot) => this.fail(thrown, route, slot),
       },
     );
+  }
+
+  /** Ends the batch with the current event. Call before telling the kernel anything more of it. */
+  private singleOut(): void {
+    const { ctx } = this;
+    if (ctx.words[DeskAt.BatchSize / 4] > 0) {
+      const index = ctx.at / (Size.LargestEvent / 4);
+      ctx.words[DeskAt.SendEnds / 4 + index] = ctx.firstSend;
+      this.kernel.exports.singleOut(index + 1);
+    }
+    ctx.moveToFront();
   }
 
   private storeOf(route: number): Store {
@@ -200,13 +212,14 @@ export class Partition {
 
   private prepare(route: number, slot: number): unknown[] | undefined {
     const { purity } = this;
+    if (purity.isDue(route)) this.singleOut();
     const id = this.ctx.self;
     if (purity.watched[route] !== 0) {
       if (purity.isDue(route)) purity.check(this.eventAt(0), this.storeOf(route).state(id), slot);
       if (this.profile !== undefined) this.profile.events[id]++;
       purity.watched[route] = +(this.profile !== undefined || purity.isDue(route));
     }
-    const attachment = this.attachments.get(this.ctx.words[EventAt.Attachment / 4]);
+    const attachment = this.attachments.get(this.ctx.words[this.ctx.at + EventAt.Attachment / 4]);
     if (attachment?.timer !== undefined) this.timers.set(id, slot, attachment.timer, undefined);
     const data = attachment?.data;
     return data !== undefined && (this.optimistic || this.plan.routes[route].commit !== undefined)
@@ -215,6 +228,7 @@ export class Partition {
   }
 
   private finish(slot: number): number | undefined {
+    this.singleOut();
     const { effects, words } = this.ctx;
     if (!this.optimistic && words[EventAt.Attachment / 4] !== 0)
       this.attachments.release(words[EventAt.Attachment / 4]);
@@ -236,8 +250,8 @@ export class Partition {
       keptBytes += effects.outputBytes;
     }
     if (attachments !== undefined || effects.spilled !== undefined) {
-      ctx.eachDeskful((sendCount) => {
-        for (let i = 0, at = (DeskAt.Sends + EventAt.Attachment) / 4; i < sendCount; i++, at += this.plan.eventWords) {
+      ctx.eachDeskful((first, sendCount) => {
+        for (let i = 0, at = first + EventAt.Attachment / 4; i < sendCount; i++, at += this.plan.eventWords) {
           if (ctx.words[at] === 0) continue;
           const attachment = attachments![ctx.words[at] - 1];
           ctx.words[at] = this.attachments.add(attachment);
@@ -245,7 +259,7 @@ export class Partition {
         }
         kernel.exports.flush(sendCount);
       });
-      ctx.sendCount = 0;
+      ctx.nextSend = 0;
     }
     if (timerChanges !== undefined) {
       let disarmed = 0;
@@ -258,6 +272,7 @@ export class Partition {
 
   private fail(thrown: unknown, route: number, slot: number): number {
     if (this.kernel.fatal !== undefined) throw this.kernel.fatal;
+    this.singleOut();
     const error = this.plan.blame(thrown, this.ctx.self, this.ctx.now, this.plan.routes[route].type);
     this.ctx.clear();
     this.haltAfter(slot, error);
@@ -271,6 +286,7 @@ export class Partition {
   }
 
   private postpone(): boolean {
+    this.singleOut();
     this.postponing = true;
     const postponed = this.kernel.exports.postponeOpen() !== 0;
     this.postponing = false;

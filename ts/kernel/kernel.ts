@@ -11,9 +11,11 @@ export interface KernelExports {
   setUp(...settings: number[]): number;
   /** Lets events before `until` run. All threads must resume with the same time. */
   resume(until: number): void;
-  /** Take the sends on the desk and put the next event there. They return its history slot, or a `Step`. */
-  nextAlone(sendCount: number): number;
-  nextOptimistic(sendCount: number): number;
+  /** Take the sends of the events that ran, and put up to `limit` more on the desk. They return the first one's history slot, or a `Step`. */
+  nextAlone(ran: number, sendCount: number, limit: number): number;
+  nextOptimistic(ran: number, sendCount: number, limit: number): number;
+  /** Ends a batch after `ran` events. The last stays on the desk alone, as the calls below need it. */
+  singleOut(ran: number): void;
   /** Takes the sends on the desk and does no more. */
   flush(sendCount: number): void;
   /** Queues the record at `DeskAt.Shown`. */

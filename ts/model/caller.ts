@@ -1,4 +1,5 @@
 // Calls a route's handler with the event on the desk.
+import { DeskAt } from "../../assembly/layout.ts";
 import type { HandlerContext } from "./context.ts";
 import type { Handler } from "./definition.ts";
 import { generate } from "./generate.ts";
@@ -22,7 +23,7 @@ export function generateAround<T>(
   around: (call: string) => string,
 ): T | undefined {
   const call = `let returned;
-    { const words = deskWords, doubles = deskDoubles, at = 0; returned = handler(state, ${codec.readSource}, ctx); }`;
+    { const words = deskWords, doubles = deskDoubles, at = ctx.at & ${DeskAt.SendEnds / 4 - 1}; returned = handler(state, ${codec.readSource}, ctx); }`;
   return generate<T>(
     kind.definition,
     { ...scope, ctx, handler, deskWords: ctx.words, deskDoubles: ctx.doubles },
@@ -35,6 +36,6 @@ export function callerOf(route: Route, ctx: HandlerContext): Handler {
   const { handler, codec } = route;
   return (
     generateAround<Handler>(route, ctx, {}, "state, data", (call) => `${call} return returned;`) ??
-    ((state, data) => handler(state, codec.read(ctx, 0, data as unknown[] | undefined), ctx))
+    ((state, data) => handler(state, codec.read(ctx, ctx.at, data as unknown[] | undefined), ctx))
   );
 }

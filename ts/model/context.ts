@@ -20,8 +20,14 @@ export class HandlerContext implements Views {
   readonly words: Int32Array;
   readonly doubles: Float64Array;
   readonly params: Params;
-  /** How many sends lie on the desk. */
-  sendCount = 0;
+  /** The word at which the current event starts. */
+  at = 0;
+  /** The current event's sends are those from `firstSend` up to `nextSend`. Earlier ones are of its batch. */
+  firstSend: number;
+  nextSend: number;
+  /** The time of the last event in the batch, and the time from which the rest of it must not run. */
+  lastTime = 0.5;
+  cutOff = Infinity;
   /** What the handler did besides plain sends, if anything. */
   effects: Effects | undefined = undefined;
   /** The desk that sends are laid on. */
@@ -29,6 +35,7 @@ export class HandlerContext implements Views {
   readonly send: Shortcuts["send"];
   readonly sendAt: Shortcuts["sendAt"];
   readonly id: Shortcuts["id"];
+  private readonly sendLimit: number;
   private time = 0.5;
   private target = 0;
   private readonly eventWords: number;
@@ -40,7 +47,7 @@ export class HandlerContext implements Views {
   private routeEnd = 0;
   private route: Route | undefined = undefined;
 
-  /** A `twin` lends its place for sends and its shortcuts, so that a handler sees one `send` in both. */
+  /** A `twin` lends the second half of its place for sends and its shortcuts, so that a handler sees one `send` in both. */
   constructor(
     readonly plan: Plan,
     private readonly seed: SeedWords,
@@ -52,31 +59,47 @@ export class HandlerContext implements Views {
     this.params = plan.params;
     this.eventWords = plan.eventWords;
     this.sends = twin?.sends ?? desk;
+    this.sendLimit = (twin ? 2 : 1) * Size.DeskSends;
+    this.firstSend = this.nextSend = this.sendLimit - Size.DeskSends;
     const shortcuts = twin ?? shortcutsOf(plan, desk);
     this.send = shortcuts?.send ?? this.sendAny;
     this.sendAt = shortcuts?.sendAt ?? this.sendAnyAt;
     this.id = shortcuts?.id ?? this.anyId;
   }
 
-  /** Makes ready for the event on the desk, which has this time and target. */
-  begin(time: number, target: number): void {
+  /** Makes ready for the event at word `at` of the desk, which has this time and target. */
+  begin(at: number, time: number, target: number): void {
+    this.at = at;
     this.time = time;
     this.target = target;
     this.keyed = false;
-    this.clear();
+    this.firstSend = this.nextSend;
   }
 
-  /** Forgets what the last handler did. */
+  /** Forgets what handlers have done. */
   clear(): void {
-    this.sendCount = 0;
+    this.firstSend = this.nextSend = this.sendLimit - Size.DeskSends;
     this.effects = undefined;
+    this.cutOff = Infinity;
   }
 
   /** Puts an event's key and target on the desk, and makes ready for it. */
   beginAt(key: EventKey, target: number): void {
     writeKey(this, 0, key);
     this.words[EventAt.Target / 4] = target;
-    this.begin(key.time, target);
+    this.clear();
+    this.lastTime = key.time;
+    this.begin(0, key.time, target);
+  }
+
+  /** Follows the current event to the front of the desk, where the kernel has put it, and ends its batch. */
+  moveToFront(): void {
+    const { firstSend, nextSend } = this;
+    if (firstSend > 0 && nextSend > firstSend)
+      this.words.copyWithin(DeskAt.Sends / 4, this.sendAtIndex(firstSend), this.sendAtIndex(nextSend));
+    this.nextSend -= firstSend;
+    this.at = this.firstSend = 0;
+    this.cutOff = -1;
   }
 
   get now(): number {
@@ -92,7 +115,7 @@ export class HandlerContext implements Views {
   }
 
   get sender(): number {
-    return this.words[EventAt.Sender / 4] - 1;
+    return this.words[this.at + EventAt.Sender / 4] - 1;
   }
 
   get random(): Random {
@@ -143,22 +166,31 @@ export class HandlerContext implements Views {
   }
 
   stop(): void {
-    if (this.doubles[EventAt.Rank / 8] === Infinity)
-      throw new TidewarpError("InvalidModel", "ctx.stop() needs an event to stop after");
+    if (this.rank === Infinity) throw new TidewarpError("InvalidModel", "ctx.stop() needs an event to stop after");
     this.openEffects().stopped = true;
   }
 
-  /** Whether this event may send another with no delay. */
-  hasDepthLeft(): boolean {
-    return -this.doubles[EventAt.Rank / 8] < limits.depth;
+  /** Notes a send that may come before the end of the batch. Returns false if it makes a cascade too deep. */
+  admitsEarly(time: number): boolean {
+    if (time < this.cutOff) this.cutOff = time;
+    return time > this.time || -this.rank < limits.depth;
+  }
+
+  private get rank(): number {
+    return this.doubles[(this.at + EventAt.Rank / 4) >> 1];
+  }
+
+  private sendAtIndex(index: number): number {
+    return DeskAt.Sends / 4 + index * this.eventWords;
   }
 
   private keyRandom(): void {
-    keyByEvent(this.generator, this.seed, this.words);
+    keyByEvent(this.generator, this.seed, this.words, this.at);
     this.keyed = true;
   }
 
   private openEffects(): Effects {
+    this.cutOff = -1;
     return (this.effects ??= new Effects());
   }
 
@@ -174,8 +206,8 @@ export class HandlerContext implements Views {
     }
     const { words, doubles } = this.sends;
     const route = this.route!;
-    if (this.sendCount === Size.DeskSends) this.spill();
-    const at = DeskAt.Sends / 4 + this.sendCount * this.eventWords;
+    if (this.nextSend === this.sendLimit) this.spill();
+    const at = this.sendAtIndex(this.nextSend);
     route.codec.write(this.sends, at, payload);
     // Lazy cancellation compares whole records.
     for (let word = route.codec.wordCount; word < this.plan.usedWords; word++) words[at + word] = 0;
@@ -183,8 +215,8 @@ export class HandlerContext implements Views {
     words[at + EventAt.Target / 4] = to;
     words[at + EventAt.Route / 4] = route.index;
     words[at + EventAt.Attachment / 4] = 0;
-    if (time > this.time && time < Infinity && timer === undefined && route.codec.attached.length === 0)
-      this.sendCount++;
+    if (time > this.lastTime && time < Infinity && timer === undefined && route.codec.attached.length === 0)
+      this.nextSend++;
     else this.finishUnusual(at, payload, timer);
   }
 
@@ -195,12 +227,12 @@ export class HandlerContext implements Views {
     this.routeEnd = route.kind.end;
   }
 
-  /** Completes a send that has no delay, an infinite one, plain data or a timer's name. */
+  /** Completes a send that is early or never, or has plain data or a timer's name. */
   private finishUnusual(at: number, payload: unknown, timer: TimerName | undefined): void {
     const { words, doubles } = this.sends;
     const time = doubles[at >> 1];
     if (time === Infinity) return timer === undefined ? undefined : this.disarm(timer);
-    if (time === this.now && !this.hasDepthLeft()) {
+    if (!this.admitsEarly(time)) {
       const [from, to] = [this.self, words[at + EventAt.Target / 4]].map((id) => this.plan.nameOf(id));
       const message = `Over ${limits.depth} events followed each other with no delay, the last from ${from} to ${to}`;
       throw new TidewarpError("CascadeLimitExceeded", message);
@@ -209,29 +241,27 @@ export class HandlerContext implements Views {
     if (timer !== undefined || route.codec.attached.length > 0) {
       words[at + EventAt.Attachment / 4] = this.openEffects().attach(route, payload, timer);
     }
-    this.sendCount++;
+    this.nextSend++;
   }
 
   private spill(): void {
-    const first = DeskAt.Sends / 4;
-    this.openEffects().spill(this.sends.words.slice(first, first + Size.DeskSends * this.eventWords));
-    this.sendCount = 0;
+    this.openEffects().spill(this.ownSends(), this.nextSend - this.firstSend);
+    this.nextSend = this.firstSend;
   }
 
-  /** Puts each deskful of sends on the desk in turn, in the order sent, and calls `take` with its size. */
-  eachDeskful(take: (sendCount: number) => void): void {
+  private ownSends(): Int32Array {
+    return this.sends.words.slice(this.sendAtIndex(this.firstSend), this.sendAtIndex(this.nextSend));
+  }
+
+  /** Puts each deskful of the event's sends on the desk in turn, and calls `take` with its first word and its size. */
+  eachDeskful(take: (at: number, sendCount: number) => void): void {
+    const at = this.sendAtIndex(this.firstSend);
     const spilled = this.effects?.spilled;
-    if (spilled !== undefined) {
-      const first = DeskAt.Sends / 4;
-      const { words } = this.sends;
-      const last = words.slice(first, first + this.sendCount * this.eventWords);
-      for (const deskful of spilled) {
-        words.set(deskful, first);
-        take(Size.DeskSends);
-      }
-      words.set(last, first);
+    if (spilled === undefined) return take(at, this.nextSend - this.firstSend);
+    for (const deskful of [...spilled, this.ownSends()]) {
+      this.sends.words.set(deskful, at);
+      take(at, deskful.length / this.eventWords);
     }
-    take(this.sendCount);
   }
 }
 

@@ -1,4 +1,3 @@
-import { Size } from "../../assembly/layout.ts";
 import type { Journal, TimerName } from "./definition.ts";
 import { TidewarpError } from "./errors.ts";
 import { limits } from "./limits.ts";
@@ -47,14 +46,16 @@ export class Effects {
   outputBytes = 0;
   stopped = false;
   journalEntries: JournalEntries | undefined = undefined;
+  private spilledSends = 0;
   private attachedBytes = 0;
 
   get journal(): JournalEntries {
     return (this.journalEntries ??= new JournalEntries());
   }
 
-  spill(deskful: Int32Array): void {
-    checkFanOut((this.spilled ??= []).push(deskful) * Size.DeskSends + 1, "sends");
+  spill(deskful: Int32Array, sendCount: number): void {
+    (this.spilled ??= []).push(deskful);
+    checkFanOut((this.spilledSends += sendCount) + 1, "sends");
   }
 
   attach(route: Route, payload: unknown, timer: TimerName | undefined): number {

@@ -56,17 +56,17 @@ function laySource({ eventWords, usedWords }: Plan, routes: Route[]): string {
   const unused = Array.from({ length: usedWords - codec.wordCount }, (_, i) => `words[at + ${codec.wordCount + i}] =`);
   // The mask changes nothing, but tells the compiler that no index is out of bounds.
   return `(ctx, to, time, payload) => {
-    const count = ctx.sendCount;
-    if (!(typeof to === "number" && (to | 0) === to && count < ${Size.DeskSends} && time < 1 / 0)) return false;
+    const count = ctx.nextSend;
+    if (!(typeof to === "number" && (to | 0) === to && count < ctx.sendLimit && time < 1 / 0)) return false;
     const route = ${choices.join("")} -1;
-    if (route < 0 || !(time > ctx.time || ctx.hasDepthLeft())) return false;
-    const at = (count & ${Size.DeskSends - 1}) * ${eventWords} + ${DeskAt.Sends / 4};
+    if (route < 0 || !(time > ctx.lastTime || ctx.admitsEarly(time))) return false;
+    const at = (count & ${2 * Size.DeskSends - 1}) * ${eventWords} + ${DeskAt.Sends / 4};
     ${codec.writeSource}
     doubles[at >> 1] = time;
     words[at + ${EventAt.Target / 4}] = to;
     words[at + ${EventAt.Route / 4}] = route;
     ${unused.join("")} words[at + ${EventAt.Attachment / 4}] = 0;
-    ctx.sendCount = count + 1;
+    ctx.nextSend = count + 1;
     return true;
   }`;
 }

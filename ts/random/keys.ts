@@ -3,22 +3,22 @@ import { Random } from "./random.ts";
 import type { SeedWords } from "./seed.ts";
 
 /**
- * Re-keys `random` in place from the seed and an event's order key, `words[0..5]`.
+ * Re-keys `random` in place from the seed and an event's order key, the six `words` from `at` on.
  *
  * Each round is one-to-one on the 128 bits: it stirs every word on its own, which the processor does side by side, and
  * then folds them into each other. Two rounds spread any bit over all, so the last two words join halfway.
  */
-export function keyByEvent(random: Random, seed: SeedWords, words: Int32Array): void {
-  let a = seed[0] ^ words[0];
-  let b = seed[1] ^ words[1];
-  let c = seed[2] ^ words[2];
-  let d = seed[3] ^ words[3];
+export function keyByEvent(random: Random, seed: SeedWords, words: Int32Array, at: number = 0): void {
+  let a = seed[0] ^ words[at];
+  let b = seed[1] ^ words[at + 1];
+  let c = seed[2] ^ words[at + 2];
+  let d = seed[3] ^ words[at + 3];
   // The round is written twice on purpose. At this size V8 never inlines the function, so a handler's inlining budget
   // goes to the draws, which would otherwise box the doubles that they return.
   for (let half = 0; half < 2; half++) {
     if (half === 1) {
-      a ^= words[4];
-      c ^= words[5];
+      a ^= words[at + 4];
+      c ^= words[at + 5];
     }
     a = Math.imul(a ^ (a >>> 16), 0x21f0aaad);
     b = Math.imul(b ^ (b >>> 15), 0x735a2d97);

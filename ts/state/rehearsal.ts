@@ -1,4 +1,4 @@
-import { DeskAt, EventAt } from "../../assembly/layout.ts";
+import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
 import { HandlerContext } from "../model/context.ts";
 import type { Handler, TimerName } from "../model/definition.ts";
 import type { JournalEntries } from "../model/effects.ts";
@@ -58,10 +58,10 @@ export class Rehearsal {
   constructor(
     readonly plan: Plan,
     seed: SeedWords,
-    /** The context of real runs, whose sends must have been taken before a handler is rehearsed. */
+    /** The context of real runs. */
     twin?: HandlerContext,
   ) {
-    this.ctx = new HandlerContext(plan, seed, viewsOf(new ArrayBuffer(twin ? DeskAt.Sends : DeskAt.End)), twin);
+    this.ctx = new HandlerContext(plan, seed, viewsOf(new ArrayBuffer(twin ? Size.LargestEvent : DeskAt.End)), twin);
     this.forms = plan.kinds.map((kind) => {
       const { fields, saving } = kind.definition;
       return fields ? new FieldsForm(plan, kind) : saving === "immutable" ? immutableForm : mutableForm;
@@ -101,7 +101,7 @@ export class Rehearsal {
     const keepsState = kind.definition.saving === "immutable";
     const callback: Handler = (before, payload, ctx) => {
       const returned = commit(before, payload, ctx);
-      if (this.ctx.sendCount > 0 || this.ctx.effects !== undefined) {
+      if (this.ctx.nextSend > this.ctx.firstSend || this.ctx.effects !== undefined) {
         throw new TidewarpError(
           "InvalidSend",
           "A commit callback cannot send, arm, output or stop: do that in the handler",
@@ -131,8 +131,8 @@ export class Rehearsal {
     const { words, doubles } = ctx.sends;
     const sends: Send[] = [];
     const sendOf = new Map<unknown, number>();
-    ctx.eachDeskful((sendCount) => {
-      for (let i = 0, at = DeskAt.Sends / 4; i < sendCount; i++, at += plan.eventWords) {
+    ctx.eachDeskful((first, sendCount) => {
+      for (let i = 0, at = first; i < sendCount; i++, at += plan.eventWords) {
         const { type, codec } = plan.routes[words[at + EventAt.Route / 4]];
         const reference = words[at + EventAt.Attachment / 4];
         const attachment = reference === 0 ? undefined : attachments[reference - 1];

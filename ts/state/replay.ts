@@ -23,7 +23,7 @@ export class Replay {
     const { eventWords } = ctx.plan;
     const { words } = this;
     const at = (this.dropped + this.length++) * eventWords;
-    for (let i = 0; i < eventWords; i++) words[at + i] = ctx.words[i];
+    for (let i = 0; i < eventWords; i++) words[at + i] = ctx.words[ctx.at + i];
     words[at + EventAt.Attachment / 4] = data === undefined ? 0 : this.data.push(data);
   }
 

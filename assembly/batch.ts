@@ -1,0 +1,71 @@
+// Hands the host several events in one call. They are the first of the queue's run, and stay there until it has run them.
+// The host runs the first, and goes on until it has sent something that may come before the next. Then the batch is
+// settled: the sends are taken, and what did not run is as if it had never been offered.
+//
+// An event that needs more than its handler is singled out: the batch ends with it, and it moves to the front of the desk.
+import { count } from "./counters";
+import { current, notice } from "./desk";
+import { dropFromRun, runAt, runEnd, runHorizon } from "./events/queue";
+import { attachmentOf, copyEvent, isAnti, targetOf, timeBitsOf } from "./events/record";
+import { ENTRY_BYTES, recordOf } from "./events/sort";
+import { advanceHead, capacity, entryAt, head, lastSlotFrom, slotOf, writeEntry } from "./history/log";
+import { trailHead } from "./history/trail";
+import { Counter, DeskAt, Notice, ProcessAt, Size } from "./layout";
+import { completeKeys, post, Sending } from "./sends";
+import { eventBytes, processAt, setClock } from "./thread";
+
+/** The size of the batch on the desk; 0 if an event is there alone, which has left the queue. */
+/* @inline */ export function offered(): u32 {
+  return load<u32>(current, DeskAt.BatchSize);
+}
+
+/** Offers up to `limit` events before the time `horizon`. Returns whether there are any. Call after `peek`. */
+/* @inline */ export function offer(limit: u32, horizon: f64, undoable: bool): bool {
+  const bound = min(reinterpret<u64>(horizon), runHorizon());
+  const firstSlot = undoable ? slotOf(head) : 0;
+  const room = min(limit, (runEnd - runAt) / ENTRY_BYTES);
+  // Slots within a batch do not wrap.
+  const most = undoable ? min(room, capacity - firstSlot) : room;
+  let size: u32 = 0;
+  for (let entry = runAt, place = current; size < most; size++, entry += ENTRY_BYTES, place += Size.LargestEvent) {
+    const event = recordOf(entry);
+    if (timeBitsOf(event) >= bound || attachmentOf(event)) break;
+    if (undoable) {
+      const process = processAt(targetOf(event));
+      // History holds the state before each event, so a process can be in a batch only once.
+      if (isAnti(event) || load<u32>(process, ProcessAt.LastSlot) - firstSlot < size) break;
+      if (timeBitsOf(event) <= load<u64>(process, ProcessAt.Clock) && lastSlotFrom(targetOf(event), event) >= 0) break;
+      writeEntry(firstSlot + size, event, process);
+    }
+    copyEvent(place, event);
+  }
+  store<u32>(current, size, DeskAt.BatchSize);
+  return size != 0;
+}
+
+/** Ends a batch whose first `ran` events have run, and takes their sends. */
+/* @inline */ export function settle(ran: u32, sending: Sending): void {
+  const desk = current;
+  const first = desk + DeskAt.Sends;
+  const firstItem = trailHead;
+  let end = first;
+  for (let i: u32 = 0, sendCount: u32 = 0; i < ran; i++) {
+    const event = desk + i * Size.LargestEvent;
+    const process = processAt(targetOf(event));
+    const sendEnd = load<u32>(desk + (i << 2), DeskAt.SendEnds);
+    if (sending == Sending.Undoable) {
+      const entry = entryAt(head + i);
+      entry.trailStart = firstItem + sendCount;
+      entry.trailEnd = firstItem + (sendCount = sendEnd);
+      notice(Notice.Started, event);
+    }
+    setClock(process, event);
+    completeKeys(event, process, end, (end = first + sendEnd * eventBytes), sending);
+  }
+  if (sending == Sending.Undoable) advanceHead(ran, offered());
+  count(Counter.Processed, ran);
+  dropFromRun(ran);
+  store<u32>(desk, 0, DeskAt.BatchSize);
+  for (let send = first; send < end; send += eventBytes) post(send, sending, false);
+  copyEvent(desk, desk + (ran - 1) * Size.LargestEvent);
+}
