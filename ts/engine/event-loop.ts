@@ -9,11 +9,11 @@ export type EventLoop = (count: number) => number;
 export interface Detours {
   /** Ends the batch with the current event. */
   singleOut(): void;
-  /** Before the handler, if the route is watched or the event has an attachment. Returns the data for it to keep. */
-  prepare(route: number, slot: number): unknown;
+  /** Runs an event that has an attachment. */
+  carefully: EventRunner;
   /** After the handler, if it had effects or the event has an attachment. */
   finish(slot: number): number | undefined;
-  fail(thrown: unknown, route: number, slot: number): number;
+  fail(thrown: unknown, slot: number): number;
 }
 
 /**
@@ -27,7 +27,6 @@ export function eventLoop(
   next: (ran: number, sendCount: number, limit: number) => number,
   noSlot: number,
   runners: readonly EventRunner[],
-  watched: Uint8Array,
   detours: Detours,
 ): EventLoop {
   /** How many events to ask for. Offering one that then does not run costs about as much as a call saves. */
@@ -48,11 +47,10 @@ export function eventLoop(
         const slot = (firstSlot + ran) | noSlot;
         const route = words[at + EventAt.Route / 4];
         ctx.begin(at, doubles[at >> 1], words[at + EventAt.Target / 4]);
-        const data = (watched[route] | attachment) === 0 ? undefined : detours.prepare(route, slot);
         try {
-          runners[route](slot, data);
+          (attachment === 0 ? runners[route] : detours.carefully)(slot, undefined);
         } catch (thrown) {
-          return detours.fail(thrown, route, slot);
+          return detours.fail(thrown, slot);
         }
         words[DeskAt.SendEnds / 4 + (ran++ & (Size.DeskEvents - 1))] = ctx.nextSend;
       } while (ran < size && doubles[startOf(ran) >> 1] < ctx.cutOff && ctx.nextSend <= Size.DeskSends / 2);

@@ -5,11 +5,10 @@ import type { Effects } from "../model/effects.ts";
 import type { TidewarpError } from "../model/errors.ts";
 import { type EventKey, initKey, readKey } from "../model/order.ts";
 import { copyData } from "../model/plain-data.ts";
-import type { Plan } from "../model/plan.ts";
+import type { Plan, Route } from "../model/plan.ts";
 import { seedWords } from "../random/seed.ts";
-import { refusePromise } from "../state/form.ts";
 import { type PlainEvent, readEvent, Rehearsal } from "../state/rehearsal.ts";
-import { NO_SLOT, type Store } from "../state/store.ts";
+import { type EventRunner, NO_SLOT, type Store } from "../state/store.ts";
 import { Attachments } from "./attachments.ts";
 import { type EventLoop, eventLoop } from "./event-loop.ts";
 import { Outbox } from "./outbox.ts";
@@ -56,6 +55,9 @@ export class Partition {
   onListed: (() => void) | undefined;
   onNotice: ((notice: Notice) => void) | undefined;
   private readonly purity: Purity;
+  /** By route: how its next event is run, and how most are. That the loop calls both keeps V8 from inlining either. */
+  private readonly runners: EventRunner[];
+  private plainRunners: EventRunner[] = [];
   private loop: EventLoop | undefined;
   private chargedKibibytes = 0;
   private postponing = false;
@@ -90,6 +92,7 @@ export class Partition {
       currentEvent: () => this.eventAt(this.ctx.at),
       shownEvent: () => this.eventAt(SHOWN),
     });
+    this.runners = plan.routes.map(() => this.carefully);
     this.purity = new Purity(rehearsal, settings.checkPurity);
     if (settings.profile)
       this.profile = { events: new Float64Array(plan.processCount), undone: new Float64Array(plan.processCount) };
@@ -105,9 +108,7 @@ export class Partition {
       this.purity.checkInit(id, kind, rank);
       ctx.beginAt(initKey(id), id);
       try {
-        const data = kind.definition.init?.(ctx);
-        refusePromise(data);
-        this.stores[kindIndex].adopt(id, data);
+        this.stores[kindIndex].init(id);
       } catch (thrown) {
         ctx.clear();
         throw this.plan.blame(thrown, id, 0, "init");
@@ -129,7 +130,8 @@ export class Partition {
 
   /** Call between batches of events. */
   tend(): void {
-    this.purity.sampleSoon();
+    const sampled = this.purity.sampleSoon();
+    if (sampled !== undefined) this.runners[sampled] = this.carefully;
     this.chargeMemory();
     if (this.optimistic) this.kernel.exports.pollSoon();
   }
@@ -177,22 +179,18 @@ export class Partition {
   private makeLoop(): EventLoop {
     const { ctx, optimistic } = this;
     const { nextOptimistic, nextAlone } = this.kernel.exports;
-    const runners = this.plan.routes.map((route) => this.stores[route.kind.index].runnerFor(route));
-    return eventLoop(
-      ctx,
-      ctx.words,
-      ctx.doubles,
-      optimistic ? nextOptimistic : nextAlone,
-      optimistic ? 0 : NO_SLOT,
-      runners,
-      this.purity.watched,
-      {
-        singleOut: () => this.singleOut(),
-        prepare: (route, slot) => this.prepare(route, slot),
-        finish: (slot) => this.finish(slot),
-        fail: (thrown, route, slot) => this.fail(thrown, route, slot),
-      },
-    );
+    this.plainRunners = this.plan.routes.map((route) => this.stores[route.kind.index].runnerFor(route));
+    const [next, noSlot] = optimistic ? [nextOptimistic, 0] : [nextAlone, NO_SLOT];
+    return eventLoop(ctx, ctx.words, ctx.doubles, next, noSlot, this.runners, {
+      singleOut: () => this.singleOut(),
+      carefully: this.carefully,
+      finish: (slot) => this.finish(slot),
+      fail: (thrown, slot) => this.fail(thrown, slot),
+    });
+  }
+
+  private get route(): Route {
+    return this.plan.routes[this.ctx.words[this.ctx.at + EventAt.Route / 4]];
   }
 
   /** Ends the batch with the current event. Call before telling the kernel anything more of it. */
@@ -210,21 +208,28 @@ export class Partition {
     return this.stores[this.plan.routes[route].kind.index];
   }
 
-  private prepare(route: number, slot: number): unknown[] | undefined {
-    const { purity } = this;
-    if (purity.isDue(route)) this.singleOut();
-    const id = this.ctx.self;
-    if (purity.watched[route] !== 0) {
-      if (purity.isDue(route)) purity.check(this.eventAt(0), this.storeOf(route).state(id), slot);
-      if (this.profile !== undefined) this.profile.events[id]++;
-      purity.watched[route] = +(this.profile !== undefined || purity.isDue(route));
-    }
-    const attachment = this.attachments.get(this.ctx.words[this.ctx.at + EventAt.Attachment / 4]);
-    if (attachment?.timer !== undefined) this.timers.set(id, slot, attachment.timer, undefined);
+  /** Runs an event that has an attachment, or is to be checked or counted. */
+  private readonly carefully: EventRunner = (slot) => {
+    const { ctx, purity, profile, route } = this;
+    const { index } = route;
+    if (purity.isDue(index)) this.checkPurity(slot);
+    if (profile !== undefined) profile.events[ctx.self]++;
+    else if (!purity.isDue(index)) this.runners[index] = this.plainRunners[index];
+    const attachment = this.attachments.get(ctx.words[ctx.at + EventAt.Attachment / 4]);
+    if (attachment?.timer !== undefined) this.timers.set(ctx.self, slot, attachment.timer, undefined);
     const data = attachment?.data;
-    return data !== undefined && (this.optimistic || this.plan.routes[route].commit !== undefined)
-      ? copyData(data, "payload")
-      : data;
+    const isNeededLater = data !== undefined && (this.optimistic || route.commit !== undefined);
+    this.plainRunners[index](slot, isNeededLater ? copyData(data, "payload") : data);
+  };
+
+  private checkPurity(slot: number): void {
+    this.singleOut();
+    try {
+      this.purity.check(this.eventAt(0), this.storeOf(this.route.index).state(this.ctx.self), slot);
+    } catch (error) {
+      // An impure handler is one in any state, so this error need not wait for its event to commit.
+      throw (this.kernel.fatal ??= error as Error);
+    }
   }
 
   private finish(slot: number): number | undefined {
@@ -270,10 +275,10 @@ export class Partition {
     this.chargeMemory();
   }
 
-  private fail(thrown: unknown, route: number, slot: number): number {
+  private fail(thrown: unknown, slot: number): number {
     if (this.kernel.fatal !== undefined) throw this.kernel.fatal;
     this.singleOut();
-    const error = this.plan.blame(thrown, this.ctx.self, this.ctx.now, this.plan.routes[route].type);
+    const error = this.plan.blame(thrown, this.ctx.self, this.ctx.now, this.route.type);
     this.ctx.clear();
     this.haltAfter(slot, error);
     return this.optimistic ? 0 : Step.Paused;

@@ -12,8 +12,7 @@ const SHARE = 0.005;
 /** Decides which events the divergence detector checks. */
 export class Purity {
   readonly detector: Detector;
-  /** By route: whether its next event needs more than its handler, and how many of its events are yet to be checked. */
-  readonly watched: Uint8Array;
+  /** By route. */
   private readonly checksDue: number[];
   private readonly began = performance.now();
   private spentMilliseconds = 0;
@@ -24,7 +23,6 @@ export class Purity {
     private readonly mode: boolean | "sample",
   ) {
     this.detector = new Detector(rehearsal);
-    this.watched = new Uint8Array(rehearsal.plan.routes.length).fill(1);
     this.checksDue = rehearsal.plan.routes.map(() => (mode === "sample" ? FIRST_EVENTS : mode ? Infinity : 0));
   }
 
@@ -46,12 +44,12 @@ export class Purity {
     this.checksDue[event.route.index] = milliseconds > 1 && this.spentMilliseconds > FIRST_MILLISECONDS ? 0 : due;
   }
 
-  /** Has the next event of one route checked, the routes in turn, if there is time for it. */
-  sampleSoon(): void {
-    if (this.mode !== "sample" || this.watched.length === 0) return;
-    if (this.spentMilliseconds > SHARE * (performance.now() - this.began)) return;
-    const route = this.turn++ % this.watched.length;
+  /** Has the next event of one route checked, the routes in turn, if there is time for it. Returns that route. */
+  sampleSoon(): number | undefined {
+    if (this.mode !== "sample" || this.checksDue.length === 0) return undefined;
+    if (this.spentMilliseconds > SHARE * (performance.now() - this.began)) return undefined;
+    const route = this.turn++ % this.checksDue.length;
     this.checksDue[route] ||= 1;
-    this.watched[route] = 1;
+    return route;
   }
 }

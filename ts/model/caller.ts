@@ -6,12 +6,6 @@ import { generate } from "./generate.ts";
 import type { Route } from "./plan.ts";
 
 /**
- * Code that never runs, and is too long for V8 to inline. A function that holds it is compiled apart from its caller,
- * with a whole inlining budget for the handler, its helpers and its sends.
- */
-const BALLAST = `if (ctx === undefined) { ${"ctx();".repeat(80)} }`;
-
-/**
  * Generates a function of `parameters`, which include the event's attached `data`. Its body is `around(call)`, where
  * `call` runs the handler on `state` and declares what it `returned`.
  */
@@ -27,7 +21,7 @@ export function generateAround<T>(
   return generate<T>(
     kind.definition,
     { ...scope, ctx, handler, deskWords: ctx.words, deskDoubles: ctx.doubles },
-    `const type = ${JSON.stringify(type)}; return (${parameters}) => { ${BALLAST} ${around(call)} };`,
+    `const type = ${JSON.stringify(type)}; return (${parameters}) => { ${around(call)} };`,
   );
 }
 

@@ -129,9 +129,10 @@ export interface ProcessDefinition<Params, Events, Output, State, Fields, Saving
   fields?: Fields;
   /** `"copy"` (default): handlers change the state in place. `"immutable"`: they return the next state. */
   saving?: Saving;
-  /** Runs at time 0, sends the first events and returns the first state. */
+  /** Runs at time 0, sends the first events and returns the first state. With `fields` it may set them in `state` instead. */
   init?(
     ctx: Context<Params, Events, Output>,
+    state: NoInfer<string extends keyof Fields ? undefined : FieldState<Fields>>,
   ): string extends keyof Fields ? State : NoInfer<FirstValues<Fields>> | void;
   /** A pure, synchronous handler for each type of event that this kind receives. */
   on: Handlers<
@@ -172,7 +173,7 @@ export interface KindDefinition {
   readonly count: Count<unknown>;
   readonly fields?: FieldSpecs<unknown>;
   readonly saving?: "copy" | "immutable";
-  readonly init?: (ctx: unknown) => unknown;
+  readonly init?: (ctx: unknown, state?: unknown) => unknown;
   readonly on: Readonly<Record<string, Handler>>;
   readonly undo?: Readonly<Record<string, Handler>>;
   readonly commit?: Readonly<Record<string, Handler>>;

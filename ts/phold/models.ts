@@ -28,9 +28,11 @@ function delay(state: PholdState, { lookahead, wholeDelays }: ContextOf<typeof b
   return wholeDelays ? Math.ceil(exact) : exact;
 }
 
-function init(ctx: ContextOf<typeof base>): PholdState {
+function init(ctx: ContextOf<typeof base>, state: PholdState): PholdState {
   const { self, params } = ctx;
-  const state = { a: self, b: 0x9e3779b9 | 0, c: 0, d: 1, count: 0, digest: 0 };
+  state.a = self;
+  state.b = 0x9e3779b9 | 0;
+  state.d = 1;
   for (let i = 0; i < 12; i++) random(state);
   for (let i = 0; i < params.events; i++)
     ctx.send(self, delay(state, params), "hop", { token: self * params.events + i });
@@ -60,4 +62,8 @@ export const phold = base.process("cell", {
 });
 
 /** The same model with its state in ordinary objects. */
-export const pholdObjects = base.process("cell", { count: (params) => params.processes, init, on: { hop } });
+export const pholdObjects = base.process("cell", {
+  count: (params) => params.processes,
+  init: (ctx) => init(ctx, { a: 0, b: 0, c: 0, d: 0, count: 0, digest: 0 }),
+  on: { hop },
+});

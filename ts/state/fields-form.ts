@@ -1,4 +1,4 @@
-import type { Handler } from "../model/definition.ts";
+import type { Handler, KindDefinition } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { misfit } from "../model/field-types.ts";
 import type { Kind, Plan } from "../model/plan.ts";
@@ -17,6 +17,19 @@ export class FieldsForm implements StateForm<FieldRecord> {
     this.layout = layOutFields(plan, kind);
     this.byName = new Map(this.layout.fields.map((field) => [field.name, field]));
     this.calls = fieldCallsOf(kind.definition, this.layout);
+  }
+
+  /** `record` must hold zeros. */
+  init(init: KindDefinition["init"], ctx: unknown, record: FieldRecord = this.blank()): FieldRecord {
+    if (init === undefined) return record;
+    let data: unknown;
+    const handler: Handler = (state) => {
+      const returned = init(ctx, state);
+      if (returned !== state) data = returned;
+    };
+    this.calls.apply(handler, record, undefined, ctx);
+    if (data !== undefined) this.fill(record, data);
+    return record;
   }
 
   adopt(data: unknown): FieldRecord {
@@ -67,8 +80,8 @@ export class FieldsForm implements StateForm<FieldRecord> {
     else view.set(column.subarray(start, start + field.length), index);
   }
 
-  /** Writes the first values that `init` returned into a record of zeros. */
-  fill(record: FieldRecord, data: unknown = {}): void {
+  /** Writes the first values that `init` returned. */
+  private fill(record: FieldRecord, data: unknown = {}): void {
     refusePromise(data);
     if (typeof data !== "object" || data === null)
       refuse(`init must return an object of first values, not ${show(data)}`, data);

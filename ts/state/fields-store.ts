@@ -39,17 +39,17 @@ export class FieldsStore implements Store {
       commits && host.historySlots > 0 ? host.reserve(ids.length * (narrowWords + wideWords)) : undefined;
     const { words, doubles } = host.memory();
     this.live = new FieldRecord(words, doubles, 0, 0);
-    if (host.historySlots > 0) this.live.log = host.logWord;
     this.committed = new FieldRecord(words, doubles, 0, 0);
   }
 
-  adopt(id: number, data: unknown): void {
-    this.form.fill(this.state(id), data);
+  init(id: number): void {
+    this.form.init(this.kind.definition.init, this.ctx, this.state(id));
     this.commitAsIs(id);
   }
 
   runnerFor(route: Route): EventRunner {
     const { ctx, live } = this;
+    if (this.host.historySlots > 0) live.log = this.host.logWord;
     const run = this.form.calls.runnerFor(route, ctx, live, this.host.stateTable);
     if (!this.elaborate) return run;
     return (slot, data) => {

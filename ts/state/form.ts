@@ -1,9 +1,11 @@
 import { notSynchronous } from "../model/check-definition.ts";
-import type { Handler } from "../model/definition.ts";
+import type { Handler, KindDefinition } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 
 /** How one kind of process holds its state, and the rules that its handlers follow. */
 export interface StateForm<State = unknown> {
+  /** Runs a kind's `init`, and returns the first state. */
+  init(init: KindDefinition["init"], ctx: unknown): State;
   /** A state of the process's own, from what `init` returned or `toData` gave. */
   adopt(data: unknown): State;
   /** A state that later handlers on the original cannot change. */

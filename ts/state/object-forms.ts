@@ -1,11 +1,19 @@
+import type { KindDefinition } from "../model/definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { checkData, copyData, freezeData, isWriteToFrozen } from "../model/plain-data.ts";
 import { checkReturned, refusePromise, type StateForm } from "./form.ts";
 
 const copy = (state: unknown): unknown => copyData(state, "state");
 
+function adoptFirst(this: StateForm, init: KindDefinition["init"], ctx: unknown): unknown {
+  const data = init?.(ctx);
+  refusePromise(data);
+  return this.adopt(data);
+}
+
 /** Ordinary objects that handlers change in place. */
 export const mutableForm: StateForm = {
+  init: adoptFirst,
   adopt(data = {}) {
     if (typeof data !== "object" || data === null) {
       const message = `init must return an object for handlers to change, not ${show(data)}; or declare saving: "immutable"`;
@@ -25,6 +33,7 @@ export const mutableForm: StateForm = {
 
 /** Frozen values that handlers replace. */
 export const immutableForm: StateForm = {
+  init: adoptFirst,
   adopt: (data = {}) => freezeData(copy(data), "state"),
   copy: (state) => state,
   apply(handler, state, event, ctx) {

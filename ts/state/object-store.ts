@@ -55,8 +55,11 @@ export abstract class ObjectStore implements Store {
 
   commit(_id: number, _slot: number): void {}
 
-  adopt(id: number, data: unknown): void {
-    const state = this.form.adopt(data);
+  init(id: number): void {
+    this.hold(id, this.form.init(this.kind.definition.init, this.ctx));
+  }
+
+  private hold(id: number, state: unknown): void {
     const count = (this.words[this.countAt(id)] = this.countFor(state, 1));
     // The copy has its properties in the object itself, and the hidden class that rollback will give it anyway.
     this.states[id - this.first] = count === USUAL ? this.shape.copy(state) : state;
@@ -87,7 +90,7 @@ export abstract class ObjectStore implements Store {
 
   load({ id: ids, columns }: Table): void {
     ids.forEach((id, row) => {
-      this.adopt(id, columns.state[row]);
+      this.hold(id, this.form.adopt(columns.state[row]));
       const count = (columns.checkIn?.[row] ?? FLAT) as number;
       if (count !== FLAT) this.words[this.countAt(id)] = count;
     });

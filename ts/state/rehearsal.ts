@@ -72,9 +72,7 @@ export class Rehearsal {
     const kind = this.plan.kindOf(id);
     this.ctx.beginAt(initKey(id), id);
     try {
-      const data = kind.definition.init?.(this.ctx);
-      refusePromise(data);
-      return this.outcome(this.forms[kind.index].adopt(data));
+      return this.outcome(this.forms[kind.index].init(kind.definition.init, this.ctx));
     } catch (thrown) {
       throw this.plan.blame(thrown, id, 0, "init");
     }

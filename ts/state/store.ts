@@ -40,8 +40,8 @@ export type EventRunner = (slot: number, data: unknown) => void;
 
 /** Keeps the states of one kind's processes on one thread, and takes them back in time. */
 export interface Store {
-  /** Gives a process the state that `init` returned. */
-  adopt(id: number, data: unknown): void;
+  /** Runs the kind's `init` for a process, whose key is on the desk. */
+  init(id: number): void;
   /** Call once the processes have their first states. */
   runnerFor(route: Route): EventRunner;
   /** Undoes the process's last event. `threw` if its handler did not finish. */
