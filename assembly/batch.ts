@@ -2,17 +2,18 @@
 // The host runs the first, and goes on until it has sent something that may come before the next. Then the batch is
 // settled: the sends are taken, and what did not run is as if it had never been offered.
 //
-// An event that needs more than its handler is singled out: the batch ends with it, and it moves to the front of the desk.
+// An event that needs more than its handler is singled out: the batch ends with it, and it is copied to the front of the desk.
 import { count } from "./counters";
 import { current, notice } from "./desk";
-import { dropFromRun, runAt, runEnd, runHorizon } from "./events/queue";
+import { dropFromRun, insertAs, runAt, runEnd, runHorizon } from "./events/queue";
 import { attachmentOf, copyEvent, isAnti, targetOf, timeBitsOf } from "./events/record";
 import { ENTRY_BYTES, recordOf } from "./events/sort";
 import { advanceHead, capacity, entryAt, head, lastSlotFrom, slotOf, writeEntry } from "./history/log";
-import { trailHead } from "./history/trail";
+import { addItems, trailHead } from "./history/trail";
 import { Counter, DeskAt, Notice, ProcessAt, Size } from "./layout";
-import { completeKeys, post, Sending } from "./sends";
-import { eventBytes, processAt, setClock } from "./thread";
+import { completeKeys, Sending } from "./sends";
+import { deliverAs } from "./sync/delivery";
+import { eventBytes, processAt, setClock, tracing } from "./thread";
 
 /** The size of the batch on the desk; 0 if an event is there alone, which has left the queue. */
 /* @inline */ export function offered(): u32 {
@@ -40,6 +41,7 @@ import { eventBytes, processAt, setClock } from "./thread";
     copyEvent(place, event);
   }
   store<u32>(current, size, DeskAt.BatchSize);
+  store<f64>(current + size * Size.LargestEvent, Infinity);
   return size != 0;
 }
 
@@ -57,15 +59,26 @@ import { eventBytes, processAt, setClock } from "./thread";
       const entry = entryAt(head + i);
       entry.trailStart = firstItem + sendCount;
       entry.trailEnd = firstItem + (sendCount = sendEnd);
-      notice(Notice.Started, event);
     }
     setClock(process, event);
     completeKeys(event, process, end, (end = first + sendEnd * eventBytes), sending);
   }
-  if (sending == Sending.Undoable) advanceHead(ran, offered());
+  if (sending == Sending.Undoable) {
+    advanceHead(ran, offered());
+    addItems(first, load<u32>(desk + ((ran - 1) << 2), DeskAt.SendEnds));
+    if (tracing) trace(ran, end);
+  }
   count(Counter.Processed, ran);
   dropFromRun(ran);
   store<u32>(desk, 0, DeskAt.BatchSize);
-  for (let send = first; send < end; send += eventBytes) post(send, sending, false);
+  for (let send = first; send < end; send += eventBytes) {
+    if (sending == Sending.Alone) insertAs(send, false);
+    else deliverAs(send, false);
+  }
   copyEvent(desk, desk + (ran - 1) * Size.LargestEvent);
+}
+
+function trace(ran: u32, sendsEnd: usize): void {
+  for (let i: u32 = 0; i < ran; i++) notice(Notice.Started, current + i * Size.LargestEvent);
+  for (let send = current + DeskAt.Sends; send < sendsEnd; send += eventBytes) notice(Notice.Sent, send);
 }

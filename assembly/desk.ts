@@ -17,8 +17,10 @@ export function show(event: usize): void {
 }
 
 /* @inline */ export function notice(kind: i32, event: usize): void {
-  if (tracing) {
-    show(event);
-    noticed(kind);
-  }
+  if (tracing) tell(kind, event);
+}
+
+function tell(kind: i32, event: usize): void {
+  show(event);
+  noticed(kind);
 }

@@ -42,22 +42,25 @@ export const enum Size {
   /** Events that fit on the desk at once, and their sends. The host hands over more sends in several calls. */
   DeskEvents = 32,
   DeskSends = 64,
+  /** The logarithm of `LargestEvent` in words. */
+  BatchWordShift = 5,
   Doorbell = 64,
   Link = 192,
 }
 
 /** Byte offsets on a thread's desk, where its host and its kernel exchange records. */
 export const enum DeskAt {
-  /** A batch of events, `Size.LargestEvent` apart. One that is on the desk alone comes first. */
+  /** A batch of events, `Size.LargestEvent` apart, and then an infinite time. One that is alone comes first. */
   Events = 0,
   /** A word for each of them that has run: how many sends then lay on the desk. */
-  SendEnds = 4096,
-  BatchSize = 4224,
+  SendEnds = 4224,
+  /** 0 if an event is on the desk alone. */
+  BatchSize = 4352,
   /** A key or record that the kernel shows to the host outside the run of an event. */
-  Shown = 4352,
+  Shown = 4480,
   /** Room for twice `Size.DeskSends` records. The second half is the host's own. */
-  Sends = 4480,
-  End = 20864,
+  Sends = 4608,
+  End = 20992,
 }
 
 /** Byte offsets at the start of a memory that threads share. The host fills it before any kernel starts. */

@@ -1,7 +1,7 @@
 // Completes the sends that a handler left on the desk, and gets them on their way.
 import { current, notice } from "./desk";
 import { insert, insertAs } from "./events/queue";
-import { attachmentOf, copyAs, copyEvent, targetOf, timeBitsOf, timeOf } from "./events/record";
+import { attachmentOf, copyFreshEvent, targetOf, timeBitsOf, timeOf } from "./events/record";
 import { held, lazy, matchHeld } from "./history/cancellation";
 import { addItem } from "./history/trail";
 import { retain } from "./host";
@@ -29,8 +29,18 @@ export function setUpSends(firstUid: u32): void {
   const end = first + sendCount * eventBytes;
   completeKeys(current, processAt(targetOf(current)), first, end, sending);
   for (let send = first; send < end; send += eventBytes) {
-    if (sending == Sending.Undoable && held.size != 0 && matchHeld(send)) copyEvent(addItem(), send);
-    else post(send, sending, true);
+    if (sending == Sending.Alone) {
+      insertAs(send, true);
+      continue;
+    }
+    if (sending == Sending.Undoable) {
+      const stands = held.size != 0 && matchHeld(send);
+      copyFreshEvent(addItem(), send);
+      if (stands) continue;
+      if (attachmentOf(send) > 0 && lazy) retain(attachmentOf(send));
+    }
+    notice(Notice.Sent, send);
+    deliverAs(send, true);
   }
 }
 
@@ -44,26 +54,16 @@ export function setUpSends(firstUid: u32): void {
 ): void {
   const now = timeOf(cause);
   let origin = ((<u64>(targetOf(cause) + 1)) << 32) | load<u32>(process, ProcessAt.Sequence);
-  for (let send = first; send < end; send += eventBytes) {
+  if (first == end) return;
+  let send = first;
+  do {
     store<f64>(send, now, EventAt.Rank);
     if (timeBitsOf(send) == timeBitsOf(cause))
       store<f64>(send, min(load<f64>(cause, EventAt.Rank), 0) - 1, EventAt.Rank);
     store<u64>(send, origin++, EventAt.Sequence);
     store<u32>(send, sending == Sending.Alone ? 1 : (lastUid += 2), EventAt.Uid);
-  }
+  } while ((send += eventBytes) < end);
   store<u32>(process, <u32>origin, ProcessAt.Sequence);
-}
-
-/** Sends a complete record on its way. It is `fresh` if it was only just written. */
-/* @inline */ export function post(send: usize, sending: Sending, fresh: bool): void {
-  if (sending == Sending.Alone) return insertAs(send, fresh);
-  if (sending == Sending.Undoable) {
-    copyAs(addItem(), send, fresh);
-    // Only an event that is on the desk alone sends attachments.
-    if (fresh && attachmentOf(send) > 0 && lazy) retain(attachmentOf(send));
-  }
-  notice(Notice.Sent, send);
-  deliverAs(send, fresh);
 }
 
 /** Queues the complete record that the host has put at `DeskAt.Shown`. One without a uid gets a new one. */

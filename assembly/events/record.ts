@@ -72,7 +72,14 @@ export function setKey(key: usize, time: f64): void {
 /* @inline */ export function copyEvent(to: usize, from: usize): void {
   copyKey(to, from);
   v128.store(to, v128.load(from, 32), 32);
-  for (let at: u32 = Size.SmallestEvent; at < eventBytes; at += 16) v128.store(to + at, v128.load(from + at));
+  if (eventBytes > <u32>Size.SmallestEvent) copyRest(to, from, eventBytes);
+}
+
+/** Copies the bytes from the 48th up to `end`. Callers test first, because merely entering a loop checks the stack. */
+/* @inline */ export function copyRest(to: usize, from: usize, end: u32): void {
+  let at: u32 = 48;
+  do v128.store(to + at, v128.load(from + at));
+  while ((at += 16) < end);
 }
 
 /** Copies a record that was only just written. A load wider than the stores behind it would stall until they retire. */
@@ -86,10 +93,10 @@ export function setKey(key: usize, time: f64): void {
   store<u32>(to, load<u32>(from, 36), 36);
   store<u32>(to, load<u32>(from, 40), 40);
   store<u32>(to, load<u32>(from, 44), 44);
-  for (let at: u32 = Size.SmallestEvent; at < eventBytes; at += 8) {
-    store<u32>(to + at, load<u32>(from + at));
-    store<u32>(to + at, load<u32>(from + at, 4), 4);
-  }
+  if (eventBytes == Size.SmallestEvent) return;
+  let at: u32 = Size.SmallestEvent;
+  do store<u32>(to + at, load<u32>(from + at));
+  while ((at += 4) < eventBytes);
 }
 
 /* @inline */ export function copyAs(to: usize, from: usize, fresh: bool): void {

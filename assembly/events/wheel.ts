@@ -9,6 +9,7 @@ import { copyEvent, timeOf } from "./record";
 const DIGIT_BITS: u32 = 12;
 const SLOTS: u32 = 1 << DIGIT_BITS;
 const LEVELS: u32 = 6;
+const TWO_TO_52: f64 = 4503599627370496;
 
 /** The number of the bucket that was last taken. */
 export let cursor: i64 = 0;
@@ -23,18 +24,19 @@ export function setUpWheel(): void {
   chains = reserveZeroed(LEVELS * SLOTS * 4);
   chainBits = reserveZeroed((LEVELS * SLOTS) / 8);
   wordBits = reserveZeroed(LEVELS * 8);
+  anchor(0, 1);
 }
 
 /** Gives an empty wheel a new start and a new width. */
 export function anchor(time: f64, perTime: f64): void {
   origin = time;
   bucketsPerTime = perTime;
-  cursor = 0;
+  cursor = reinterpret<i64>(TWO_TO_52);
 }
 
-/** Never falls as `time` grows, and saturates. */
+/** Never falls as `time` grows. From 2^52 on, doubles are whole numbers and their bits count them. */
 /* @inline */ export function bucketOf(time: f64): i64 {
-  return <i64>((time - origin) * bucketsPerTime + 1);
+  return reinterpret<i64>((time - origin) * bucketsPerTime + (TWO_TO_52 + 1));
 }
 
 /** Makes room for a record in a bucket after the cursor. */

@@ -4,7 +4,7 @@
 //   | Entry | the event's record | the process record before the event |      one slot
 //
 // A chain may end in a slot that has since been reused. It then holds another process, or an event that was undone.
-import { before, copyEvent, targetOf } from "../events/record";
+import { before, copyEvent, copyRest, targetOf } from "../events/record";
 import { ProcessAt } from "../layout";
 import { reserve } from "../memory";
 import { eventBytes, processAt, processBytes } from "../thread";
@@ -62,10 +62,10 @@ export function setUpLog(slotCount: u32, firstPosition: u32): void {
 }
 
 /* @inline */ export function copyProcess(to: usize, from: usize): void {
-  const bytes = processBytes;
-  let at: u32 = 0;
-  do v128.store(to + at, v128.load(from + at));
-  while ((at += 16) < bytes);
+  v128.store(to, v128.load(from));
+  v128.store(to, v128.load(from, 16), 16);
+  if (processBytes > 32) v128.store(to, v128.load(from, 32), 32);
+  if (processBytes > 48) copyRest(to, from, processBytes);
 }
 
 /** Records that `event` is about to run, in a free slot from the head on. */
@@ -93,7 +93,7 @@ export function setUpLog(slotCount: u32, firstPosition: u32): void {
 }
 
 /** The slot of the last event of process `id`, if that is not before `key`; else -1. */
-export function lastSlotFrom(id: u32, key: usize): i32 {
+/* @inline */ export function lastSlotFrom(id: u32, key: usize): i32 {
   const slot = load<u32>(processAt(id), ProcessAt.LastSlot);
   const entry = entryAt(slot);
   return entry.flags & Flag.Undone || targetOf(entry.event) != id || before(entry.event, key) ? -1 : slot;

@@ -22,7 +22,7 @@ export function rollBackFor(message: usize): void {
 export function rollBackFrom(key: usize, culprit: i32): void {
   count(Counter.Rollbacks);
   const id = targetOf(key);
-  for (let slot = lastSlotFrom(id, key); slot >= 0; slot = lastSlotFrom(id, key)) undo(entryAt(slot), slot, culprit);
+  for (let slot: i32; (slot = lastSlotFrom(id, key)) >= 0;) undo(entryAt(slot), slot, culprit);
 }
 
 /** Undoes every event after GVT. */

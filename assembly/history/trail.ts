@@ -28,6 +28,15 @@ export function setUpTrail(firstPosition: u32): void {
   return itemAt(trailHead++);
 }
 
+/** Adds this many records, which lie in a row. */
+export function addItems(records: usize, count: u32): void {
+  while (trailHead - trailTail + count > capacity) grow();
+  const beforeWrap = min(count, capacity - (trailHead & (capacity - 1)));
+  memory.copy(itemAt(trailHead), records, beforeWrap * eventBytes);
+  if (beforeWrap < count) memory.copy(items, records + beforeWrap * eventBytes, (count - beforeWrap) * eventBytes);
+  trailHead += count;
+}
+
 /* @inline */ export function forgetBefore(position: u32): void {
   trailTail = position;
 }

@@ -5,7 +5,7 @@ import type { EventRunner } from "../state/store.ts";
 /** Runs up to `count` events. Returns 0 if it may go on, or else a `Step`. */
 export type EventLoop = (count: number) => number;
 
-/** What only some events need. A number that one of them returns ends the loop, which returns it. */
+/** What only some events need. A number that `finish` or `fail` returns ends the loop, which returns it. */
 export interface Detours {
   /** Ends the batch with the current event. */
   singleOut(): void;
@@ -22,50 +22,44 @@ export interface Detours {
  */
 export function eventLoop(
   ctx: HandlerContext,
-  words: Int32Array,
-  doubles: Float64Array,
   next: (ran: number, sendCount: number, limit: number) => number,
   noSlot: number,
   runners: readonly EventRunner[],
   detours: Detours,
 ): EventLoop {
-  /** How many events to ask for. Offering one that then does not run costs about as much as a call saves. */
-  let limit = 1;
+  const pace = { left: 0, ran: 0, limit: 1 };
+  const slotFrom = (firstSlot: number): number => (firstSlot + (ctx.at >> Size.BatchWordShift)) | noSlot;
+
+  // A function of its own, since V8 folds no constants into a loop that it compiles while the loop runs.
+  const runBatch = (): number | undefined => {
+    const { words } = ctx;
+    const firstSlot = next(pace.ran, ctx.nextSend, Math.min(pace.limit, pace.left));
+    ctx.clear();
+    if (firstSlot < 0) return firstSlot;
+    const size = words[DeskAt.BatchSize / 4];
+    // An event with an attachment comes alone.
+    const attached = words[EventAt.Attachment / 4] !== 0;
+    ctx.lastTime = ctx.doubles[(Math.max(size - 1, 0) << Size.BatchWordShift) >> 1];
+    if (size === 0) ctx.cutOff = 0;
+    try {
+      for (let route = ctx.begin(0); route >= 0;)
+        route = (attached ? detours.carefully : runners[route])(slotFrom(firstSlot), undefined) ?? ctx.advance();
+    } catch (thrown) {
+      return detours.fail(thrown, slotFrom(firstSlot));
+    }
+    const ran = (pace.ran = (ctx.at >> Size.BatchWordShift) + 1);
+    pace.left -= ran;
+    // To offer an event that then does not run costs about as much as a call saves.
+    pace.limit = ran < size || ctx.cutOff < 0 ? (pace.limit + ran) >> 1 : Math.min(pace.limit + 1, Size.DeskEvents);
+    return attached || ctx.effects !== undefined ? detours.finish(slotFrom(firstSlot)) : undefined;
+  };
+
   return (count) => {
-    let ran = 0;
-    for (let left = count | 0; left > 0; left -= ran) {
-      const firstSlot = next(ran, ctx.nextSend, Math.min(limit, left));
-      ctx.clear();
-      if (firstSlot < 0) return firstSlot;
-      const size = Math.max(words[DeskAt.BatchSize / 4], 1);
-      // An event with an attachment comes alone.
-      const attachment = words[EventAt.Attachment / 4];
-      ctx.lastTime = doubles[startOf(size - 1) >> 1];
-      ran = 0;
-      do {
-        const at = startOf(ran);
-        const slot = (firstSlot + ran) | noSlot;
-        const route = words[at + EventAt.Route / 4];
-        ctx.begin(at, doubles[at >> 1], words[at + EventAt.Target / 4]);
-        try {
-          (attachment === 0 ? runners[route] : detours.carefully)(slot, undefined);
-        } catch (thrown) {
-          return detours.fail(thrown, slot);
-        }
-        words[DeskAt.SendEnds / 4 + (ran++ & (Size.DeskEvents - 1))] = ctx.nextSend;
-      } while (ran < size && doubles[startOf(ran) >> 1] < ctx.cutOff && ctx.nextSend <= Size.DeskSends / 2);
-      if (ran < size || ctx.cutOff < 0) limit = Math.max((limit + ran) >> 1, 1);
-      else limit = Math.min(limit + 1, Size.DeskEvents);
-      const end =
-        ctx.effects === undefined && attachment === 0 ? undefined : detours.finish((firstSlot + ran - 1) | noSlot);
+    for (pace.left = count; pace.left > 0;) {
+      const end = runBatch();
       if (end !== undefined) return end;
     }
     detours.singleOut();
     return 0;
   };
-}
-
-/** The word at which an event of the batch starts. The mask tells the compiler that it is within the desk. */
-function startOf(index: number): number {
-  return (index & (Size.DeskEvents - 1)) * (Size.LargestEvent / 4);
 }

@@ -181,7 +181,7 @@ export class Partition {
     const { nextOptimistic, nextAlone } = this.kernel.exports;
     this.plainRunners = this.plan.routes.map((route) => this.stores[route.kind.index].runnerFor(route));
     const [next, noSlot] = optimistic ? [nextOptimistic, 0] : [nextAlone, NO_SLOT];
-    return eventLoop(ctx, ctx.words, ctx.doubles, next, noSlot, this.runners, {
+    return eventLoop(ctx, next, noSlot, this.runners, {
       singleOut: () => this.singleOut(),
       carefully: this.carefully,
       finish: (slot) => this.finish(slot),
@@ -197,11 +197,11 @@ export class Partition {
   private singleOut(): void {
     const { ctx } = this;
     if (ctx.words[DeskAt.BatchSize / 4] > 0) {
-      const index = ctx.at / (Size.LargestEvent / 4);
+      const index = ctx.at >> Size.BatchWordShift;
       ctx.words[DeskAt.SendEnds / 4 + index] = ctx.firstSend;
       this.kernel.exports.singleOut(index + 1);
     }
-    ctx.moveToFront();
+    ctx.endBatch();
   }
 
   private storeOf(route: number): Store {
@@ -212,6 +212,7 @@ export class Partition {
   private readonly carefully: EventRunner = (slot) => {
     const { ctx, purity, profile, route } = this;
     const { index } = route;
+    this.singleOut();
     if (purity.isDue(index)) this.checkPurity(slot);
     if (profile !== undefined) profile.events[ctx.self]++;
     else if (!purity.isDue(index)) this.runners[index] = this.plainRunners[index];
@@ -219,11 +220,10 @@ export class Partition {
     if (attachment?.timer !== undefined) this.timers.set(ctx.self, slot, attachment.timer, undefined);
     const data = attachment?.data;
     const isNeededLater = data !== undefined && (this.optimistic || route.commit !== undefined);
-    this.plainRunners[index](slot, isNeededLater ? copyData(data, "payload") : data);
+    return this.plainRunners[index](slot, isNeededLater ? copyData(data, "payload") : data);
   };
 
   private checkPurity(slot: number): void {
-    this.singleOut();
     try {
       this.purity.check(this.eventAt(0), this.storeOf(this.route.index).state(this.ctx.self), slot);
     } catch (error) {

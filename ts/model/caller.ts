@@ -1,5 +1,5 @@
 // Calls a route's handler with the event on the desk.
-import { DeskAt } from "../../assembly/layout.ts";
+import { Size } from "../../assembly/layout.ts";
 import type { HandlerContext } from "./context.ts";
 import type { Handler } from "./definition.ts";
 import { generate } from "./generate.ts";
@@ -17,12 +17,17 @@ export function generateAround<T>(
   around: (call: string) => string,
 ): T | undefined {
   const call = `let returned;
-    { const words = deskWords, doubles = deskDoubles, at = ctx.at & ${DeskAt.SendEnds / 4 - 1}; returned = handler(state, ${codec.readSource}, ctx); }`;
+    { const words = deskWords, doubles = deskDoubles, at = ctx.at & ${(Size.DeskEvents - 1) << Size.BatchWordShift}; returned = handler(state, ${codec.readSource}, ctx); }`;
   return generate<T>(
     kind.definition,
     { ...scope, ctx, handler, deskWords: ctx.words, deskDoubles: ctx.doubles },
     `const type = ${JSON.stringify(type)}; return (${parameters}) => { ${around(call)} };`,
   );
+}
+
+/** Source that runs `step`, then runs it for the next events of the batch while they have this route. See `EventRunner`. */
+export function repeating(route: Route, step: string): string {
+  return `let route; do { { ${step} } if (slot >= 0) slot++; } while ((route = ctx.advance()) === ${route.index}); return route;`;
 }
 
 /** The handler, with the event's attached data in place of its payload. */

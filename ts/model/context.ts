@@ -17,28 +17,29 @@ import { type Shortcuts, shortcutsOf } from "./shortcuts.ts";
  * desk; all else goes into `effects`. So a handler changes nothing outside its state until its caller takes what it did.
  */
 export class HandlerContext implements Views {
-  readonly words: Int32Array;
-  readonly doubles: Float64Array;
-  readonly params: Params;
+  // Properties that are only declared here are set just once, so V8 can take them for constants.
+  declare readonly words: Int32Array;
+  declare readonly doubles: Float64Array;
+  declare readonly params: Params;
   /** The word at which the current event starts. */
   at = 0;
   /** The current event's sends are those from `firstSend` up to `nextSend`. Earlier ones are of its batch. */
-  firstSend: number;
-  nextSend: number;
+  firstSend = 0;
+  nextSend = 0;
   /** The time of the last event in the batch, and the time from which the rest of it must not run. */
   lastTime = 0.5;
   cutOff = Infinity;
   /** What the handler did besides plain sends, if anything. */
   effects: Effects | undefined = undefined;
   /** The desk that sends are laid on. */
-  readonly sends: Views;
-  readonly send: Shortcuts["send"];
-  readonly sendAt: Shortcuts["sendAt"];
-  readonly id: Shortcuts["id"];
-  private readonly sendLimit: number;
+  declare readonly sends: Views;
+  declare readonly send: Shortcuts["send"];
+  declare readonly sendAt: Shortcuts["sendAt"];
+  declare readonly id: Shortcuts["id"];
+  declare private readonly sendLimit: number;
   private time = 0.5;
   private target = 0;
-  private readonly eventWords: number;
+  declare private readonly eventWords: number;
   private readonly generator = new Random();
   private keyed = false;
   // The last route taken, which most sends take again.
@@ -67,13 +68,23 @@ export class HandlerContext implements Views {
     this.id = shortcuts?.id ?? this.anyId;
   }
 
-  /** Makes ready for the event at word `at` of the desk, which has this time and target. */
-  begin(at: number, time: number, target: number): void {
+  /** Makes ready for the event at word `at` of the desk, and returns the index of its route. */
+  begin(at: number): number {
     this.at = at;
-    this.time = time;
-    this.target = target;
+    this.time = this.doubles[at >> 1];
+    this.target = this.words[at + EventAt.Target / 4];
     this.keyed = false;
     this.firstSend = this.nextSend;
+    return this.words[at + EventAt.Route / 4];
+  }
+
+  /** Ends an event of a batch. Begins the next and returns its route, or returns -1 if no other may run. */
+  advance(): number {
+    // The mask changes nothing, but tells the compiler that no index is out of bounds.
+    const index = (this.at >> Size.BatchWordShift) & (Size.DeskEvents - 1);
+    const at = (index + 1) << Size.BatchWordShift;
+    this.words[DeskAt.SendEnds / 4 + index] = this.nextSend;
+    return this.doubles[at >> 1] < this.cutOff && this.nextSend <= Size.DeskSends / 2 ? this.begin(at) : -1;
   }
 
   /** Forgets what handlers have done. */
@@ -89,16 +100,16 @@ export class HandlerContext implements Views {
     this.words[EventAt.Target / 4] = target;
     this.clear();
     this.lastTime = key.time;
-    this.begin(0, key.time, target);
+    this.begin(0);
   }
 
-  /** Follows the current event to the front of the desk, where the kernel has put it, and ends its batch. */
-  moveToFront(): void {
+  /** Ends the batch with the current event, and moves its sends to the front, over those that the kernel has taken. */
+  endBatch(): void {
     const { firstSend, nextSend } = this;
     if (firstSend > 0 && nextSend > firstSend)
       this.words.copyWithin(DeskAt.Sends / 4, this.sendAtIndex(firstSend), this.sendAtIndex(nextSend));
     this.nextSend -= firstSend;
-    this.at = this.firstSend = 0;
+    this.firstSend = 0;
     this.cutOff = -1;
   }
 

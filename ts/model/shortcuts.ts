@@ -52,14 +52,17 @@ function firstOf(kindIndex: number): string {
 /** A function that lays one send of the type of these routes on the desk, or returns false. */
 function laySource({ eventWords, usedWords }: Plan, routes: Route[]): string {
   const { codec } = routes[0];
-  const choices = routes.map(({ kind, index }) => `to < end${kind.index} && to >= ${firstOf(kind.index)} ? ${index} :`);
+  const choices = routes.map(
+    ({ kind, index }) => `if (to < end${kind.index} && to >= ${firstOf(kind.index)}) route = ${index}; else`,
+  );
   const unused = Array.from({ length: usedWords - codec.wordCount }, (_, i) => `words[at + ${codec.wordCount + i}] =`);
   // The mask changes nothing, but tells the compiler that no index is out of bounds.
   return `(ctx, to, time, payload) => {
     const count = ctx.nextSend;
     if (!(typeof to === "number" && (to | 0) === to && count < ctx.sendLimit && time < 1 / 0)) return false;
-    const route = ${choices.join("")} -1;
-    if (route < 0 || !(time > ctx.lastTime || ctx.admitsEarly(time))) return false;
+    let route;
+    ${choices.join(" ")} return false;
+    if (!(time > ctx.lastTime || ctx.admitsEarly(time))) return false;
     const at = (count & ${2 * Size.DeskSends - 1}) * ${eventWords} + ${DeskAt.Sends / 4};
     ${codec.writeSource}
     doubles[at >> 1] = time;

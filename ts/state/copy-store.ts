@@ -1,4 +1,4 @@
-import { generateAround } from "../model/caller.ts";
+import { generateAround, repeating } from "../model/caller.ts";
 import type { Handler } from "../model/definition.ts";
 import { lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
@@ -49,7 +49,9 @@ export class CopyStore extends ObjectStore {
       ${call}
       if (returned !== undefined) checkReturned(returned, state);
       ${source.check("return recheck()")}`;
-    return generateAround<EventRunner>(route, ctx, scope, "slot, data", around) ?? general;
+    return (
+      generateAround<EventRunner>(route, ctx, scope, "slot, data", (call) => repeating(route, around(call))) ?? general
+    );
   }
 
   protected run(_route: Route, call: Handler, id: number, slot: number, data: unknown): void {

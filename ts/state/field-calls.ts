@@ -1,5 +1,5 @@
 // Runs a handler on a `fields` record: loads the narrow fields into the state object, calls, checks and stores them.
-import { callerOf, generateAround } from "../model/caller.ts";
+import { callerOf, generateAround, repeating } from "../model/caller.ts";
 import type { HandlerContext } from "../model/context.ts";
 import type { Handler, KindDefinition } from "../model/definition.ts";
 import { storeSource } from "../model/field-types.ts";
@@ -12,8 +12,14 @@ import type { EventRunner } from "./store.ts";
 
 export interface FieldCalls {
   apply(handler: Handler, record: FieldRecord, event: unknown, ctx: unknown): void;
-  /** The same for the event on the desk, where the narrow fields of process `id` start at word `at + (id << shift)`. */
-  runnerFor(route: Route, ctx: HandlerContext, record: FieldRecord, table: { at: number; shift: number }): EventRunner;
+  /** The same for the event on the desk, where the narrow fields of process `id` start at word `at + (id << shift)`. One that is `alone` runs a single event. */
+  runnerFor(
+    route: Route,
+    ctx: HandlerContext,
+    record: FieldRecord,
+    table: { at: number; shift: number },
+    alone: boolean,
+  ): EventRunner;
 }
 
 /** A handler stays monomorphic as long as its `state` keeps one shape, so runs with one layout share their calls. */
@@ -55,12 +61,14 @@ function makeCalls(layout: FieldLayout): FieldCalls {
   };`;
   return {
     apply: generate(state, scope, apply) ?? applyInLoops,
-    runnerFor(route, ctx, record, { at: first, shift }) {
+    runnerFor(route, ctx, record, { at: first, shift }, alone) {
       const own = { ...scope, record, words: record.words, doubles: record.doubles, first, shift };
       // The mask changes nothing, but tells the compiler that no index overflows.
       const located = (call: string): string =>
         `const at = (first + (ctx.target << shift)) & 0x3fffffff; ${around(call)}`;
-      const generated = generateAround<EventRunner>(route, ctx, own, "slot, data", located);
+      const generated = generateAround<EventRunner>(route, ctx, own, "slot, data", (call) =>
+        alone ? located(call) : repeating(route, located(call)),
+      );
       const call = generated ? undefined : callerOf(route, ctx);
       return (
         generated ??

@@ -50,7 +50,7 @@ export class FieldsStore implements Store {
   runnerFor(route: Route): EventRunner {
     const { ctx, live } = this;
     if (this.host.historySlots > 0) live.log = this.host.logWord;
-    const run = this.form.calls.runnerFor(route, ctx, live, this.host.stateTable);
+    const run = this.form.calls.runnerFor(route, ctx, live, this.host.stateTable, this.elaborate);
     if (!this.elaborate) return run;
     return (slot, data) => {
       live.wideAt = this.wideOf(ctx.self);

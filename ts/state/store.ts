@@ -35,8 +35,11 @@ export interface StoreHost {
   shownEvent(): PlainEvent;
 }
 
-/** Saves what undoing needs, and runs the handler on the event on the desk, whose attached `data` it may keep. */
-export type EventRunner = (slot: number, data: unknown) => void;
+/**
+ * Saves what undoing needs, and runs the handler on the current event, whose attached `data` it may keep. It may go on
+ * through the batch. If its last act was to call `ctx.advance`, it returns what that did.
+ */
+export type EventRunner = (slot: number, data: unknown) => number | void;
 
 /** Keeps the states of one kind's processes on one thread, and takes them back in time. */
 export interface Store {
