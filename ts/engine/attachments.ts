@@ -1,6 +1,6 @@
 import { parse, stringify } from "devalue";
 import { firstDifference } from "../model/difference.ts";
-import type { Attachment } from "../model/effects.ts";
+import { Attachment } from "../model/effects.ts";
 
 /** The data of one thread's events, by the handle in their records. It is serialised only to leave the thread. */
 export class Attachments {
@@ -40,13 +40,16 @@ export class Attachments {
     return firstDifference(this.get(handle)!.data, this.get(other)!.data, "") === undefined;
   }
 
+  /** The size, a letter for the format, and the data. JSON is several times quicker than the general format. */
   encode(handle: number): string {
-    const { data, bytes } = this.get(handle)!;
-    return stringify([bytes, ...data!]);
+    const { data, bytes, fitsJson } = this.get(handle)!;
+    return fitsJson ? `${bytes}j${JSON.stringify(data)}` : `${bytes}d${stringify(data)}`;
   }
 
   decode(text: string): number {
-    const [bytes, ...data] = parse(text) as [number, ...unknown[]];
-    return this.add({ data, bytes, timer: undefined, dropped: undefined });
+    const start = text.indexOf("[");
+    const fitsJson = text[start - 1] === "j";
+    const data = fitsJson ? JSON.parse(text.slice(start)) : parse(text.slice(start));
+    return this.add(new Attachment(data, parseInt(text), fitsJson, undefined));
   }
 }

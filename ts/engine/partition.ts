@@ -1,10 +1,10 @@
 import { type Counter, DeskAt, EventAt, type Notice, Size, Step } from "../../assembly/layout.ts";
 import { Kernel, type KernelHost, type KernelSettings } from "../kernel/kernel.ts";
 import { HandlerContext } from "../model/context.ts";
-import type { Effects } from "../model/effects.ts";
+import type { Attachment, Effects } from "../model/effects.ts";
 import type { TidewarpError } from "../model/errors.ts";
 import { type EventKey, initKey, readKey } from "../model/order.ts";
-import { copyData } from "../model/plain-data.ts";
+import { copyItems } from "../model/plain-data.ts";
 import type { Plan, Route } from "../model/plan.ts";
 import { seedWords } from "../random/seed.ts";
 import { type PlainEvent, readEvent, Rehearsal } from "../state/rehearsal.ts";
@@ -17,8 +17,8 @@ import { idsByKind, makeStores } from "./stores.ts";
 import { Timers } from "./timers.ts";
 
 const SHOWN = DeskAt.Shown / 4;
-/** Outputs of this size end a batch of events, so that they can be handed over. */
-const OUTPUT_BATCH_BYTES = 1 << 19;
+/** This much in new outputs ends a call of `run`, so that they can be handed over. */
+const OUTPUT_BATCH_BYTES = 1 << 18;
 
 /** What every thread of a run is told. */
 export interface PartitionSettings extends KernelSettings {
@@ -60,6 +60,7 @@ export class Partition {
   private plainRunners: EventRunner[] = [];
   private loop: EventLoop | undefined;
   private chargedKibibytes = 0;
+  private outputMark = 0;
   private postponing = false;
 
   constructor(
@@ -75,7 +76,7 @@ export class Partition {
     const historySlots = this.optimistic ? settings.historySlots : 0;
     this.ctx = new HandlerContext(plan, seed, kernel.desk);
     const rehearsal = new Rehearsal(plan, seed, this.ctx);
-    this.timers = new Timers(kernel, this.attachments, plan.eventWords, historySlots);
+    this.timers = new Timers(kernel, this.attachments, plan, historySlots);
     this.outbox = new Outbox(historySlots);
     this.ids = idsByKind(plan, kernel.owners(plan.processCount), thread);
     this.stores = makeStores(this.ids, {
@@ -125,6 +126,7 @@ export class Partition {
 
   /** Runs up to `count` events. Returns 0 if it may go on, or else a `Step`. */
   run(count: number): number {
+    this.outputMark = this.outbox.bytes + OUTPUT_BATCH_BYTES;
     return (this.loop ??= this.makeLoop())(count);
   }
 
@@ -220,7 +222,7 @@ export class Partition {
     if (attachment?.timer !== undefined) this.timers.set(ctx.self, slot, attachment.timer, undefined);
     const data = attachment?.data;
     const isNeededLater = data !== undefined && (this.optimistic || route.commit !== undefined);
-    return this.plainRunners[index](slot, isNeededLater ? copyData(data, "payload") : data);
+    return this.plainRunners[index](slot, isNeededLater ? copyItems(data, "payload") : data);
   };
 
   private checkPurity(slot: number): void {
@@ -241,7 +243,7 @@ export class Partition {
     this.takeEffects(effects, slot);
     if (effects.stopped) this.haltAfter(slot, undefined);
     if (effects.stopped && !this.optimistic) return Step.Paused;
-    return effects.stopped || this.outbox.bytes > OUTPUT_BATCH_BYTES ? 0 : undefined;
+    return effects.stopped || this.outbox.bytes > this.outputMark ? 0 : undefined;
   }
 
   private takeEffects(effects: Effects, slot: number): void {
@@ -254,18 +256,13 @@ export class Partition {
       this.outbox.add(key, ctx.self, slot, outputs, effects.outputBytes);
       keptBytes += effects.outputBytes;
     }
-    if (attachments !== undefined || effects.spilled !== undefined) {
-      ctx.eachDeskful((first, sendCount) => {
-        for (let i = 0, at = first + EventAt.Attachment / 4; i < sendCount; i++, at += this.plan.eventWords) {
-          if (ctx.words[at] === 0) continue;
-          const attachment = attachments![ctx.words[at] - 1];
-          ctx.words[at] = this.attachments.add(attachment);
-          if (attachment.data !== undefined) keptBytes += attachment.bytes;
-        }
+    if (effects.spilled !== undefined) {
+      ctx.eachDeskful((_at, sendCount) => {
+        keptBytes += this.attach(attachments, sendCount);
         kernel.exports.flush(sendCount);
       });
       ctx.nextSend = 0;
-    }
+    } else keptBytes += this.attach(attachments, ctx.nextSend);
     if (timerChanges !== undefined) {
       let disarmed = 0;
       for (const { name, attachment } of timerChanges) disarmed += +this.timers.set(ctx.self, slot, name, attachment);
@@ -273,6 +270,23 @@ export class Partition {
     }
     if (keptBytes > 0 && slot !== NO_SLOT) kernel.exports.keepOpen(keptBytes);
     this.chargeMemory();
+  }
+
+  /** Gives the sends on the desk handles for their attachments, and returns the size of their data. */
+  private attach(attachments: Attachment[] | undefined, sendCount: number): number {
+    const { words } = this.ctx;
+    let bytes = 0;
+    for (
+      let i = 0, at = (DeskAt.Sends + EventAt.Attachment) / 4;
+      attachments && i < sendCount;
+      i++, at += this.plan.eventWords
+    ) {
+      if (words[at] === 0) continue;
+      const attachment = attachments[words[at] - 1];
+      words[at] = this.attachments.add(attachment);
+      if (attachment.data !== undefined) bytes += attachment.bytes;
+    }
+    return bytes;
   }
 
   private fail(thrown: unknown, slot: number): number {

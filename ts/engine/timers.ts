@@ -4,6 +4,7 @@ import { DeskAt, EventAt } from "../../assembly/layout.ts";
 import type { Kernel } from "../kernel/kernel.ts";
 import type { TimerName } from "../model/definition.ts";
 import type { Attachment } from "../model/effects.ts";
+import type { Plan } from "../model/plan.ts";
 import type { Attachments } from "./attachments.ts";
 
 const SHOWN = DeskAt.Shown / 4;
@@ -16,14 +17,15 @@ interface Replaced {
 }
 
 export class Timers {
-  private readonly armed = new Map<number, Map<TimerName, Attachment>>();
+  /** By id. It stays empty until a timer is armed. */
+  private armed: (Map<TimerName, Attachment> | undefined)[] = [];
   /** By slot: what the event replaced, latest first. */
   private readonly replaced: (Replaced | undefined)[];
 
   constructor(
     private readonly kernel: Kernel,
     private readonly attachments: Attachments,
-    private readonly eventWords: number,
+    private readonly plan: Plan,
     historySlots: number,
   ) {
     this.replaced = new Array(historySlots).fill(undefined);
@@ -31,9 +33,14 @@ export class Timers {
 
   /** Arms `timer` under a name, or nothing. Returns whether another was armed. A negative slot cannot be undone. */
   set(id: number, slot: number, name: TimerName, timer: Attachment | undefined): boolean {
-    let own = this.armed.get(id);
-    if (own === undefined) this.armed.set(id, (own = new Map()));
-    const old = own.get(name);
+    if (this.armed.length === 0) this.armed = new Array(this.plan.processCount);
+    const own = (this.armed[id] ??= new Map());
+    const old: Attachment | undefined = own.get(name);
+    if (old !== undefined) {
+      old.armed = false;
+      old.mayReturn = slot >= 0;
+    }
+    if (timer !== undefined) timer.armed = true;
     if (timer === undefined) own.delete(name);
     else own.set(name, timer);
     if (slot >= 0) {
@@ -47,9 +54,9 @@ export class Timers {
   takeIfDisarmed(handle: number): boolean {
     const { words } = this.kernel.desk;
     const timer = this.attachments.get(handle)!;
-    if (this.armed.get(words[SHOWN + EventAt.Target / 4])?.get(timer.timer!) === timer) return false;
-    if (this.replaced.length > 0) {
-      const record: number[] = (timer.dropped = new Array(this.eventWords));
+    if (timer.armed) return false;
+    if (timer.mayReturn) {
+      const record: number[] = (timer.dropped = new Array(this.plan.eventWords));
       for (let i = 0; i < record.length; i++) record[i] = words[SHOWN + i];
     }
     this.attachments.release(handle);
@@ -72,6 +79,8 @@ export class Timers {
   }
 
   commit(slot: number): void {
+    for (let step = this.replaced[slot]; step !== undefined; step = step.earlier)
+      if (step.timer) step.timer.mayReturn = false;
     this.replaced[slot] = undefined;
   }
 }

@@ -1,18 +1,25 @@
 import type { Journal, TimerName } from "./definition.ts";
 import { TidewarpError } from "./errors.ts";
 import { limits } from "./limits.ts";
-import { copyData, lastSize } from "./plain-data.ts";
+import { copyData, copyItems, lastSize } from "./plain-data.ts";
 import type { Route } from "./plan.ts";
 
 /** The part of an event that does not travel in its record. */
-export interface Attachment {
-  /** The values of the payload's attached fields. */
-  data: unknown[] | undefined;
-  bytes: number;
-  /** The name of the timer, if the event is one. */
-  timer: TimerName | undefined;
-  /** The record of a disarmed timer that has left the queue. */
-  dropped: number[] | undefined;
+export class Attachment {
+  /** Of a timer: whether it is the one armed under its name, and whether an undo may yet make it so. */
+  armed = false;
+  mayReturn = false;
+  /** The record of a timer that has left the queue while it may return. */
+  dropped: number[] | undefined = undefined;
+
+  constructor(
+    /** The values of the payload's attached fields. */
+    readonly data: unknown[] | undefined,
+    readonly bytes: number,
+    readonly fitsJson: boolean,
+    /** The name of the timer, if the event is one. */
+    readonly timer: TimerName | undefined,
+  ) {}
 }
 
 /** Arms a timer, or disarms it if there is no attachment. */
@@ -95,10 +102,11 @@ export class Effects {
 /** Copies the attached fields out of a payload. */
 export function captureAttachment(route: Route, payload: unknown, timer: TimerName | undefined): Attachment {
   const names = route.codec.attached;
-  if (names.length === 0) return { data: undefined, bytes: 64, timer, dropped: undefined };
-  const values = names.map((name) => (payload as Record<string, unknown>)[name]);
+  if (names.length === 0) return new Attachment(undefined, 64, true, timer);
+  const values = new Array(names.length);
+  for (let i = 0; i < names.length; i++) values[i] = (payload as Record<string, unknown>)[names[i]];
   try {
-    return { data: copyData(values, "payload"), bytes: 64 + checkSize("A payload"), timer, dropped: undefined };
+    return new Attachment(copyItems(values, "payload"), 64 + checkSize("A payload"), lastSize.fitsJson, timer);
   } catch (thrown) {
     // The same fault again, with the field's name in its path.
     names.forEach((name, index) => copyData(values[index], `${route.type}.${name}`));

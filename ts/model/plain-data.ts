@@ -1,6 +1,7 @@
 // One walk over plain data that checks it, measures it, and copies or freezes it.
 import { show, TidewarpError } from "./errors.ts";
 import { limits } from "./limits.ts";
+import { noKeys } from "./shapes.ts";
 
 export type TypedArray =
   | Int8Array
@@ -21,8 +22,8 @@ const enum Mode {
   Freeze,
 }
 
-/** The size of the value that was last walked: its items, and an estimate of its bytes. */
-export const lastSize = { items: 0, bytes: 0 };
+/** Of the value that was last walked: its items, an estimate of its bytes, and whether JSON would keep all of it. */
+export const lastSize = { items: 0, bytes: 0, fitsJson: true };
 
 /** Below this many objects a linear search beats a Map. */
 const FEW = 12;
@@ -46,6 +47,13 @@ class Refusal {
 export function copyData<T>(value: T, root: string, copyArray: (array: TypedArray) => TypedArray = ownCopy): T {
   copyTypedArray = copyArray;
   return walk(value, root, Mode.Copy) as T;
+}
+
+/** `copyData` for a list that nobody will change, and that so needs no copy if its items are primitives. */
+export function copyItems(items: unknown[], root: string): unknown[] {
+  startCount();
+  for (let i = 0; i < items.length; i++) if (!notePrimitive(items[i])) return copyData(items, root);
+  return items;
 }
 
 export function checkData(value: unknown, root: string): void {
@@ -75,9 +83,14 @@ export function typedArrayClass(array: TypedArray): new (source: TypedArray | Ar
   return globalThis[array[Symbol.toStringTag]] as never;
 }
 
+function startCount(): void {
+  lastSize.items = lastSize.bytes = 0;
+  lastSize.fitsJson = true;
+}
+
 function walk(value: unknown, root: string, wanted: Mode): unknown {
   mode = wanted;
-  lastSize.items = lastSize.bytes = 0;
+  startCount();
   try {
     return visit(value, 0);
   } catch (thrown) {
@@ -94,29 +107,47 @@ function walk(value: unknown, root: string, wanted: Mode): unknown {
 }
 
 function visit(value: unknown, depth: number): unknown {
+  if (notePrimitive(value)) return value;
+  if (typeof value !== "object") throw new Refusal(value);
+  return visitObject(value!, depth + 1);
+}
+
+/** Counts a value and returns true, if it is a primitive that may be in plain data. */
+function notePrimitive(value: unknown): boolean {
+  if (typeof value === "number") {
+    if (value === 0 ? Object.is(value, -0) : value - value !== 0) lastSize.fitsJson = false;
+  } else if (typeof value === "string") lastSize.bytes += value.length;
+  else if (value === undefined || typeof value === "bigint") lastSize.fitsJson = false;
+  else if (value !== null && typeof value !== "boolean") return false;
   lastSize.items++;
-  lastSize.bytes += typeof value === "string" ? 16 + value.length : 16;
-  if (typeof value === "object") return value === null ? null : visitObject(value, depth + 1);
-  if (typeof value === "function" || typeof value === "symbol") throw new Refusal(value);
-  return value;
+  lastSize.bytes += 16;
+  return true;
 }
 
 function visitObject(value: object, depth: number): object {
+  lastSize.items++;
+  lastSize.bytes += 16;
   if (mode === Mode.Freeze && depth > 1 && Object.isFrozen(value)) return value;
-  for (let i = 2 * Math.min(metCount, FEW); (i -= 2) >= 0;) if (fewMet[i] === value) return fewMet[i + 1]!;
-  const met = manyMet?.get(value);
-  if (met !== undefined) return met;
+  let met = manyMet?.get(value);
+  for (let i = 2 * Math.min(metCount, FEW); (i -= 2) >= 0;) if (fewMet[i] === value) met = fewMet[i + 1];
+  if (met !== undefined) {
+    lastSize.fitsJson = false;
+    return met;
+  }
   if (depth > limits.nesting) throw new Refusal(undefined, `nested over ${limits.nesting} levels deep`);
   lastSize.bytes += 32;
 
   const prototype = Object.getPrototypeOf(value);
   let twin: object;
-  if (prototype === Object.prototype) twin = visitRecord(value, {}, depth);
+  if (prototype === Object.prototype) twin = visitRecord(value as Record<string, unknown>, depth);
   else if (prototype === Array.prototype) twin = visitArray(value as unknown[], depth);
-  else if (isTypedArray(value)) return visitTypedArray(value);
-  // Between threads it would gain one, and with it keys such as "constructor".
-  else if (prototype === null) throw new Refusal(value, "an object with no prototype (spread it, or use a Map)");
-  else twin = visitByClassName(value, prototype.constructor?.name, depth);
+  else {
+    lastSize.fitsJson = false;
+    if (isTypedArray(value)) return visitTypedArray(value);
+    // Between threads it would gain one, and with it keys such as "constructor".
+    if (prototype === null) throw new Refusal(value, "an object with no prototype (spread it, or use a Map)");
+    twin = visitByClassName(value, prototype.constructor?.name, depth);
+  }
   return mode === Mode.Freeze ? Object.freeze(twin) : twin;
 }
 
@@ -126,7 +157,7 @@ function visitByClassName(value: object, name: unknown, depth: number): object {
   if (name === "Set") return visitSet(value as Set<unknown>, depth);
   if (name === "Array") return visitArray(value as unknown[], depth);
   if (name === "Object" && Object.getPrototypeOf(Object.getPrototypeOf(value)) === null)
-    return visitRecord(value, {}, depth);
+    return visitRecord(value as Record<string, unknown>, depth);
   throw new Refusal(value);
 }
 
@@ -146,19 +177,28 @@ function within(thrown: unknown, step: string): unknown {
   return thrown;
 }
 
-function visitRecord(value: object, empty: object, depth: number): object {
-  const twin = meet(value, empty) as Record<string, unknown>;
+function visitRecord(value: Record<string, unknown>, depth: number): object {
+  let shape = noKeys;
+  let nested = false;
   for (const key in value) {
+    if (key === "__proto__") throw within(new Refusal(key, "a reserved name"), `.${key}`);
+    if (mode === Mode.Copy) shape = shape.with(key);
+    if (!notePrimitive(value[key])) nested = true;
+  }
+  if (mode !== Mode.Freeze && Object.getOwnPropertySymbols(value).length > 0)
+    throw new Refusal(value, "an object with a symbol as a key");
+  const twin = meet(value, mode === Mode.Copy ? (shape.copy(value) as typeof value) : value);
+  if (!nested) return twin;
+  for (const key in value) {
+    const item = value[key];
+    if (typeof item === "object" ? item === null : typeof item !== "function" && typeof item !== "symbol") continue;
     try {
-      if (key === "__proto__") throw new Refusal(key, "a reserved name");
-      const item = visit((value as Record<string, unknown>)[key], depth);
-      if (twin !== value) twin[key] = item;
+      const own = visit(item, depth);
+      if (twin !== value) twin[key] = own;
     } catch (thrown) {
       throw within(thrown, `.${key}`);
     }
   }
-  if (mode !== Mode.Freeze && Object.getOwnPropertySymbols(value).length > 0)
-    throw new Refusal(value, "an object with a symbol as a key");
   return twin;
 }
 
@@ -167,8 +207,9 @@ function visitArray(value: unknown[], depth: number): unknown[] {
   let index = 0;
   try {
     for (; index < value.length; index++) {
+      if (notePrimitive(value[index])) continue;
       const item = visit(value[index], depth);
-      if (twin !== value && typeof item === "object") twin[index] = item;
+      if (twin !== value) twin[index] = item;
     }
   } catch (thrown) {
     throw within(thrown, `[${index}]`);

@@ -1,6 +1,7 @@
 import type { Handler } from "../model/definition.ts";
 import { lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
+import { EventLog } from "./event-log.ts";
 import { ObjectStore } from "./object-store.ts";
 import { Replay } from "./replay.ts";
 import { NO_SLOT } from "./store.ts";
@@ -11,6 +12,7 @@ import { NO_SLOT } from "./store.ts";
  * to shed what commits have released. So no other way back is needed, and inverses are not run.
  */
 export class CommitStore extends ObjectStore {
+  private readonly log = new EventLog(this.ctx.plan.eventWords);
   /** By index. A replay's `interval` counts down the commits until the speculative state is dropped. */
   private readonly replays: (Replay | undefined)[] = new Array(this.states.length).fill(undefined);
   private readonly inPlace = this.kind.definition.saving !== "immutable";
@@ -21,7 +23,7 @@ export class CommitStore extends ObjectStore {
     let replay = this.replays[index];
     if (slot !== NO_SLOT && replay === undefined) {
       const base = this.tryCopy(state);
-      if (base !== undefined) replay = this.replays[index] = new Replay(base, this.commitsPerCopy());
+      if (base !== undefined) replay = this.replays[index] = new Replay(this.log, base, this.commitsPerCopy());
       else if (this.host.postpone()) return;
     }
     if (replay !== undefined) {
@@ -36,7 +38,7 @@ export class CommitStore extends ObjectStore {
   }
 
   undo(id: number): void {
-    this.replays[id - this.first]!.pop(this.ctx.plan.eventWords);
+    this.replays[id - this.first]!.pop();
     this.states[id - this.first] = undefined;
   }
 
@@ -48,7 +50,7 @@ export class CommitStore extends ObjectStore {
     const { rehearsal } = this.host;
     const event = this.host.shownEvent();
     replay.base = rehearsal.commit(event, rehearsal.replay(event, replay.base));
-    replay.shift(this.ctx.plan.eventWords);
+    replay.shift();
     if (--replay.interval > -4 * replay.length) return;
     this.states[index] = replay.length === 0 ? replay.base : undefined;
     if (replay.length === 0) this.replays[index] = undefined;

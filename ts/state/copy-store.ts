@@ -3,6 +3,7 @@ import type { Handler } from "../model/definition.ts";
 import { lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
 import { CopyInterval } from "./copy-interval.ts";
+import { EventLog } from "./event-log.ts";
 import { checkReturned } from "./form.ts";
 import { ObjectStore, USUAL } from "./object-store.ts";
 import { Replay } from "./replay.ts";
@@ -16,6 +17,7 @@ export class CopyStore extends ObjectStore {
   private readonly replaced: (Replay | undefined)[] = new Array(this.host.historySlots).fill(undefined);
   /** By slot: a copy of the usual shape, to be overwritten by the next. */
   private readonly spares: unknown[] = new Array(this.host.historySlots).fill(undefined);
+  private readonly log = new EventLog(this.ctx.plan.eventWords);
   /** By index. It stays empty while every state is copied for each event. */
   private readonly replays: (Replay | undefined)[] = [];
   private readonly costs = new CopyInterval();
@@ -87,7 +89,7 @@ export class CopyStore extends ObjectStore {
   protected stepBack(id: number, slot: number): unknown {
     const saved = this.saved[slot];
     const replay = saved instanceof Replay ? saved : undefined;
-    replay?.pop(this.ctx.plan.eventWords);
+    replay?.pop();
     // A replay with no events left gives way to the one before it, which ends in the same state.
     const before = replay?.length === 0 || replay === undefined ? this.replaced[slot] : replay;
     if (this.replays.length > 0) this.replays[id - this.first] = before ?? replay;
@@ -112,7 +114,7 @@ export class CopyStore extends ObjectStore {
       if (copy !== undefined) {
         const interval = this.intervalFor(lastSize.bytes);
         while (interval > 1 && this.replays.length < this.states.length) this.replays.push(undefined);
-        replay = interval > 1 ? new Replay(copy, interval) : undefined;
+        replay = interval > 1 ? new Replay(this.log, copy, interval) : undefined;
         if (this.replays.length > 0) this.replays[index] = replay;
         this.saved[slot] = copy;
         this.replaced[slot] = last;

@@ -1,66 +1,53 @@
-import { EventAt } from "../../assembly/layout.ts";
 import type { HandlerContext } from "../model/context.ts";
-import { type PlainEvent, readEvent, type Rehearsal } from "./rehearsal.ts";
+import { type EventLog, NONE } from "./event-log.ts";
+import type { Rehearsal } from "./rehearsal.ts";
 
 /** A copy of a process's state and the events that it has run since, from which its later states can be rebuilt. */
 export class Replay {
   length = 0;
-  /** The events as raw records, which cost the garbage collector nothing. */
-  private words: number[] = [];
-  /** Their attached data, each found by its record's attachment, counted from 1. */
-  private data: unknown[][] = [];
-  /** How many events have been taken off the front and still lie in `words`. */
-  private dropped = 0;
+  /** Places in the log. They mean nothing while there are no events. */
+  private first = NONE;
+  private last = NONE;
 
   constructor(
+    private readonly log: EventLog,
     public base: unknown,
     /** How many events may follow before it is time for another copy. */
     public interval: number,
   ) {}
 
-  /** Adds the event on the desk. */
+  /** Adds the current event. */
   push(ctx: HandlerContext, data: unknown[] | undefined): void {
-    const { eventWords } = ctx.plan;
-    const { words } = this;
-    const at = (this.dropped + this.length++) * eventWords;
-    for (let i = 0; i < eventWords; i++) words[at + i] = ctx.words[ctx.at + i];
-    words[at + EventAt.Attachment / 4] = data === undefined ? 0 : this.data.push(data);
+    this.last = this.log.add(this.length === 0 ? NONE : this.last, ctx, data);
+    if (this.length++ === 0) this.first = this.last;
   }
 
-  pop(eventWords: number): void {
-    if (this.words[(this.dropped + --this.length) * eventWords + EventAt.Attachment / 4] !== 0) this.data.pop();
+  pop(): void {
+    const { last } = this;
+    this.length--;
+    this.last = this.log.earlier(last);
+    this.log.remove(last, last);
   }
 
   /** Forgets the first event, which the caller has applied to `base`. */
-  shift(eventWords: number): void {
-    if (++this.dropped < --this.length) return;
-    const { words, data } = this;
-    const from = this.dropped * eventWords;
-    this.dropped = 0;
-    this.data = data.length > 0 ? [] : data;
-    for (let at = 0; at < this.length * eventWords; at++) {
-      const word = words[from + at];
-      words[at] = word !== 0 && at % eventWords === EventAt.Attachment / 4 ? this.data.push(data[word - 1]) : word;
-    }
+  shift(): void {
+    const { first } = this;
+    this.length--;
+    this.first = this.log.later(first);
+    this.log.remove(first, first);
   }
 
   /** Lets go of everything, for no rollback will reach here. */
   retire(): void {
+    if (this.length > 0) this.log.remove(this.first, this.last);
+    this.length = 0;
     this.base = undefined;
-    this.words = [];
-    this.data = [];
   }
 
   /** Runs the events silently on `state`, which is a copy of `base`. */
   rebuild(rehearsal: Rehearsal, state: unknown): unknown {
-    for (let index = 0; index < this.length; index++) state = rehearsal.replay(this.eventAt(rehearsal, index), state);
+    for (let left = this.length, place = this.first; left > 0; left--, place = this.log.later(place))
+      state = rehearsal.replay(this.log.read(place, rehearsal), state);
     return state;
-  }
-
-  private eventAt({ ctx, plan }: Rehearsal, index: number): PlainEvent {
-    const at = (this.dropped + index) * plan.eventWords;
-    for (let i = 0; i < plan.eventWords; i++) ctx.words[i] = this.words[at + i];
-    const reference = ctx.words[EventAt.Attachment / 4];
-    return readEvent(plan, ctx, 0, reference === 0 ? undefined : this.data[reference - 1]);
   }
 }
