@@ -36,7 +36,9 @@ export function insert(event: usize): void {
 }
 
 function insertInHeap(event: usize, bucket: i64): void {
-  if (timeOf(event) > now) noteLate(bucket == cursor);
+  // No width would keep an event out of a bucket that ends at its very time.
+  const tied = runAt != runEnd && timeOf(event) == timeOf(recordOf(runEnd - ENTRY_BYTES));
+  if (timeOf(event) > now && !tied) noteLate(bucket == cursor);
   const item = allocate(eventBytes);
   copyFreshEvent(item, event);
   heap.push(item);

@@ -3,7 +3,7 @@ import { AutoChoice } from "./auto.ts";
 
 test("a choice to go back stands, even if the run speeds up before it has moved", () => {
   const choice = new AutoChoice();
-  const reading = { milliseconds: 0, committed: 0, gvt: 0, until: 1e9, rows: 0 };
+  const reading = { milliseconds: 0, committed: 0, gvt: 0, until: 1e9, processes: 1000, pendingEvents: 1000 };
   const adviseAfter = (eventCount) => {
     reading.milliseconds += 50;
     reading.committed += eventCount;

@@ -9,6 +9,8 @@ const SPAN_MILLISECONDS = 30;
 const TRIAL_SPANS = 5;
 /** What moving one process or pending event costs. */
 const MOVE_MILLISECONDS_PER_ROW = 0.0004;
+/** If all pending events together take less than this, threads would spend longer agreeing on them than running them. */
+const LEAST_PENDING_MILLISECONDS = 0.012;
 /** A model's behaviour may change, so the other choice is tried again, after this many times the cost of a trial. */
 const RETRY_FACTOR = 50;
 
@@ -18,8 +20,8 @@ export interface Reading {
   committed: number;
   gvt: number;
   until: number;
-  /** Processes and pending events. */
-  rows: number;
+  processes: number;
+  pendingEvents: number;
 }
 
 /** Decides when a run should move between the calling thread and workers. */
@@ -35,6 +37,7 @@ export class AutoChoice {
   private nextTry = FIRST_LOOK_MILLISECONDS;
   private losses = 0;
   private returning = false;
+  private onThreads = false;
 
   /** Returns whether the run should move now. */
   advise(reading: Reading): boolean {
@@ -47,7 +50,9 @@ export class AutoChoice {
     this.bestSpeed = Math.max(this.bestSpeed, speed);
     this.pace = (gvt - start.gvt) / elapsed;
     this.span = reading;
-    return this.trial === undefined ? milliseconds >= this.nextTry && this.isWorthMoving(reading) : this.judge(reading);
+    if (this.trial !== undefined) return this.judge(reading);
+    const hopeless = !this.onThreads && reading.pendingEvents < LEAST_PENDING_MILLISECONDS * this.speed;
+    return milliseconds >= this.nextTry && !hopeless && this.isWorthMoving(reading);
   }
 
   /** Call when the run has moved. `began` is the wall time at which it paused for that. */
@@ -55,6 +60,7 @@ export class AutoChoice {
     if (this.returning) this.rest(this.trial!.began, ended);
     else this.trial = { rival: this.speed, began };
     this.returning = false;
+    this.onThreads = !this.onThreads;
     this.span = undefined;
     this.spans = this.speed = this.bestSpeed = 0;
   }
@@ -75,10 +81,10 @@ export class AutoChoice {
     this.trial = undefined;
   }
 
-  private isWorthMoving({ milliseconds, gvt, until, rows }: Reading): boolean {
+  private isWorthMoving({ milliseconds, gvt, until, processes, pendingEvents }: Reading): boolean {
     // With no end in sight, a run is taken to last as long again as it has.
     const remaining =
       until < Infinity && this.pace > 0 ? Math.max((until - gvt) / this.pace, milliseconds / 4) : milliseconds;
-    return remaining > WORTH_MILLISECONDS + 6 * rows * MOVE_MILLISECONDS_PER_ROW;
+    return remaining > WORTH_MILLISECONDS + 6 * (processes + pendingEvents) * MOVE_MILLISECONDS_PER_ROW;
   }
 }

@@ -25,6 +25,7 @@ export function eventLoop(
   next: (ran: number, sendCount: number, limit: number) => number,
   noSlot: number,
   runners: readonly EventRunner[],
+  fetchers: readonly ((batchSize: number) => void)[],
   detours: Detours,
 ): EventLoop {
   const pace = { left: 0, ran: 0, limit: 1 };
@@ -41,6 +42,7 @@ export function eventLoop(
     const attached = words[EventAt.Attachment / 4] !== 0;
     ctx.lastTime = ctx.doubles[(Math.max(size - 1, 0) << Size.BatchWordShift) >> 1];
     if (size === 0) ctx.cutOff = 0;
+    for (let i = 0; i < fetchers.length; i++) fetchers[i](size);
     try {
       for (let route = ctx.begin(0); route >= 0;)
         route = (attached ? detours.carefully : runners[route])(slotFrom(firstSlot), undefined) ?? ctx.advance();

@@ -183,12 +183,19 @@ export class Partition {
     const { nextOptimistic, nextAlone } = this.kernel.exports;
     this.plainRunners = this.plan.routes.map((route) => this.stores[route.kind.index].runnerFor(route));
     const [next, noSlot] = optimistic ? [nextOptimistic, 0] : [nextAlone, NO_SLOT];
-    return eventLoop(ctx, next, noSlot, this.runners, {
-      singleOut: () => this.singleOut(),
-      carefully: this.carefully,
-      finish: (slot) => this.finish(slot),
-      fail: (thrown, slot) => this.fail(thrown, slot),
-    });
+    return eventLoop(
+      ctx,
+      next,
+      noSlot,
+      this.runners,
+      this.stores.flatMap((store) => store.fetch ?? []),
+      {
+        singleOut: () => this.singleOut(),
+        carefully: this.carefully,
+        finish: (slot) => this.finish(slot),
+        fail: (thrown, slot) => this.fail(thrown, slot),
+      },
+    );
   }
 
   private get route(): Route {

@@ -147,8 +147,8 @@ export class Run {
       void this.tell({ ...stats, gvt, until, memoryBytes: Math.round(status.memoryBytes) });
     }
     if (this.other === undefined) return;
-    const rows = this.plan.processCount + status.pendingEvents;
-    const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, rows });
+    const sizes = { processes: this.plan.processCount, pendingEvents: status.pendingEvents };
+    const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, ...sizes });
     if (this.standby?.ready) this.crew.pause();
     else if (advised && this.standby === undefined) void this.prepare(this.other);
   }

@@ -1,3 +1,4 @@
+import { EventAt, Size } from "../../assembly/layout.ts";
 import { callerOf } from "../model/caller.ts";
 import type { HandlerContext } from "../model/context.ts";
 import type { Handler } from "../model/definition.ts";
@@ -12,6 +13,7 @@ import type { Column, Table } from "./table.ts";
 /** The counts of a state that is known to be a small object of primitives, and of one that also has the usual shape. */
 const FLAT = 0;
 export const USUAL = -1;
+const MANY_STATES = 4000;
 
 /**
  * What all stores of states as objects share.
@@ -23,6 +25,9 @@ export const USUAL = -1;
 export abstract class ObjectStore implements Store {
   /** By index. Undefined while a state has yet to be rebuilt. */
   protected readonly states: unknown[];
+  readonly fetch: Store["fetch"];
+  /** Keeps the reads of `fetch` from being optimised away. */
+  protected fetched = 0;
   protected readonly form: StateForm;
   protected readonly ctx: HandlerContext;
   protected readonly first: number;
@@ -37,6 +42,7 @@ export abstract class ObjectStore implements Store {
   ) {
     this.states = new Array(kind.end - kind.first).fill(undefined);
     this.form = host.rehearsal.forms[kind.index];
+    if (this.states.length > MANY_STATES) this.fetch = (batchSize) => this.fetchAll(batchSize);
     this.ctx = host.ctx;
     this.first = kind.first;
     this.words = host.memory().words;
@@ -51,6 +57,17 @@ export abstract class ObjectStore implements Store {
     const { ctx } = this;
     const call = callerOf(route, ctx);
     return (slot, data) => this.run(route, call, ctx.self, slot, data);
+  }
+
+  private fetchAll(batchSize: number): void {
+    const { states, first } = this;
+    const { words } = this.ctx;
+    let found = 0;
+    for (let i = 0; i < batchSize; i++) {
+      const index = words[(i << Size.BatchWordShift) + EventAt.Target / 4] - first;
+      if (index >= 0 && index < states.length && typeof states[index] === "object") found++;
+    }
+    this.fetched = found;
   }
 
   commit(_id: number, _slot: number): void {}

@@ -47,6 +47,8 @@ export interface Store {
   init(id: number): void;
   /** Call once the processes have their first states. */
   runnerFor(route: Route): EventRunner;
+  /** Present if the states are too many for the cache. Reads those of a batch, so that their misses overlap. */
+  readonly fetch?: (batchSize: number) => void;
   /** Undoes the process's last event. `threw` if its handler did not finish. */
   undo(id: number, slot: number, threw: boolean): void;
   commit(id: number, slot: number): void;
