@@ -37,10 +37,10 @@ export function steerWindow(): void {
   undoneBefore = counted(Counter.RolledBack);
   const rounds = counted(Counter.GvtRounds) - roundsBefore;
   roundsBefore += rounds;
-  if (undonePercent >= 40) windowEvents >>= 1;
-  else if (undonePercent >= 15) windowEvents -= windowEvents >> 2;
+  if (undonePercent >= 30) windowEvents >>= 1;
+  else if (undonePercent >= 10) windowEvents -= windowEvents >> 2;
   else if (windowEvents >= AMPLE && windowEvents * rounds > ROUNDS_TO_COVER * processed) return;
   else if (undonePercent < 2) windowEvents <<= 1;
-  else if (undonePercent < 7) windowEvents += windowEvents >> 2;
+  else if (undonePercent < 5) windowEvents += windowEvents >> 2;
   windowEvents = min(max(windowEvents, SMALLEST), largest);
 }

@@ -7,7 +7,7 @@ import type { LaneMessage, Launcher } from "./protocol.ts";
 import { type FindModel, unpackMessage, workerFailed } from "./wire.ts";
 
 /** Looks at the links before a blocked thread sleeps. With more threads than cores, spinning only delays the others. */
-const SPINS = 400_000;
+const SPINS = 40_000;
 
 /** One lane on the calling thread. */
 export function callingThread(model: AnyModel): Launcher {
