@@ -41,8 +41,9 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
     copyEvent(place, event);
   }
   store<u32>(current, size, DeskAt.BatchSize);
+  if (size == 0) return false;
   store<f64>(current + size * Size.LargestEvent, Infinity);
-  return size != 0;
+  return true;
 }
 
 /** Ends a batch whose first `ran` events have run, and takes their sends. */

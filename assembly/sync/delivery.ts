@@ -2,7 +2,7 @@
 // is the size of its serialised data, which fills the records that follow.
 import { noteDead } from "../events/annihilation";
 import { insert, insertAs } from "../events/queue";
-import { attachmentOf, copyFreshEvent, isAnti, targetOf } from "../events/record";
+import { attachmentOf, copyEvent, copyFreshEvent, isAnti, targetOf } from "../events/record";
 import { decode, encode, release, writeEncoded } from "../host";
 import { EventAt, Marker } from "../layout";
 import { allocate, free, seeGrowth } from "../memory";
@@ -40,7 +40,7 @@ function sendData(link: Link, record: usize): void {
   writeEncoded(data);
   release(attachment);
   store<u32>(record, bytes, EventAt.Attachment);
-  for (let at: u32 = 0; at < bytes; at += eventBytes) copyFreshEvent(link.place(), data + at);
+  for (let at: u32 = 0; at < bytes; at += eventBytes) copyEvent(link.place(), data + at);
   free(data, bytes + eventBytes);
 }
 
@@ -66,8 +66,8 @@ function receiveWithData(link: Link, record: usize): void {
   const bytes = <u32>attachmentOf(record);
   const event = allocate(bytes + 2 * eventBytes);
   const data = event + eventBytes;
-  copyFreshEvent(event, record);
-  for (let at: u32 = 0; at < bytes; at += eventBytes) copyFreshEvent(data + at, link.take());
+  copyEvent(event, record);
+  for (let at: u32 = 0; at < bytes; at += eventBytes) copyEvent(data + at, link.take());
   store<i32>(event, decode(data, bytes), EventAt.Attachment);
   insert(event);
   free(event, bytes + 2 * eventBytes);

@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { AutoChoice } from "./auto.ts";
 
+test("a model with a few quick events pending is not tried on threads, and one with many is", () => {
+  const advice = (pendingEvents) => {
+    const choice = new AutoChoice();
+    const reading = (step) => ({ milliseconds: 50 * step, committed: 1e6 * step, gvt: step, until: 1e9 });
+    return [0, 1, 2].some((step) => choice.advise({ ...reading(step), processes: 64, pendingEvents }));
+  };
+  expect([64, 8192].map(advice)).toEqual([false, true]);
+});
+
 test("a choice to go back stands, even if the run speeds up before it has moved", () => {
   const choice = new AutoChoice();
   const reading = { milliseconds: 0, committed: 0, gvt: 0, until: 1e9, processes: 1000, pendingEvents: 1000 };

@@ -32,6 +32,6 @@ export function staff({ model, processCount }: Plan, { workers = "auto", spawn }
   return {
     first,
     other: workerThreads(model, threadCount, spawn),
-    whyOneThread: "the run was too short to repay starting threads",
+    whyOneThread: "the run was too short, or had too few events pending, to repay starting threads",
   };
 }

@@ -96,7 +96,7 @@ function refused(cause: unknown): never {
 }
 
 function kernelBytes(): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(atob(binary), (character) => character.charCodeAt(0));
+  return new Uint8Array(binary.length / 2).map((_, i) => parseInt(binary.slice(2 * i, 2 * i + 2), 16));
 }
 
 /** One instance of the kernel: one thread's queue, history and links. */

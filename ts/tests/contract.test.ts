@@ -252,3 +252,18 @@ describe("the divergence detector", () => {
     expect(error).toMatchObject({ code: "Divergence", time: 10, path: "state.seen" });
   });
 });
+
+test("the init of a fields kind may set its state in place, and what it returns is set last", async () => {
+  const model = defineModel({ events: {} }).process("cell", {
+    count: 2,
+    fields: { a: "i32", b: "f64", table: ["u32", 3] },
+    init(ctx, state) {
+      state.a = state.b = ctx.index + state.a + 1;
+      state.table.set(2, 7);
+      return { b: 0.5 };
+    },
+    on: {},
+  });
+  const { states } = await expectSequentialResult(model, {}, [{ workers: 1 }]);
+  expect(states).toEqual([[1, 2].map((a) => ({ a, b: 0.5, table: Uint32Array.of(0, 0, 7) }))]);
+});

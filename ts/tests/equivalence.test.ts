@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
 import { drawParams, kinds, scramble } from "./models/scramble.js";
@@ -36,4 +38,15 @@ test("seeded random models give the sequential result on 1, 2 and 5 threads", as
   }
   expect(rolledBack).toBeGreaterThan(0);
   expect([...endings].sort()).toEqual(["HandlerFailed", "stopped", "until"]);
+});
+
+test("the general code gives what generated code gives", async () => {
+  const script = fileURLToPath(new URL("scripts/scrambled.js", import.meta.url));
+  const [withEval, without] = [[], ["--disallow-code-generation-from-strings"]].map((flags) =>
+    JSON.parse(execFileSync(process.execPath, [...flags, script], { encoding: "utf8", maxBuffer: 2 ** 28 })),
+  );
+  const { states } = withEval.runs[0];
+  const runs = [false, true].map((rolledBack) => ({ states, rolledBack }));
+  expect(withEval).toEqual({ generates: true, runs });
+  expect(without).toEqual({ generates: false, runs });
 });

@@ -46,7 +46,7 @@ export const doomed = defineModel({
 /** A model that threads must look for at `url`. */
 export function modelAt(url) {
   return defineModel({ url, events: { tick: {} } }).process("cell", {
-    count: 2,
+    count: 2000,
     init: (ctx) => ctx.send(ctx.self, 1, "tick"),
     on: { tick: (_state, _event, ctx) => ctx.send(ctx.self, 1, "tick") },
   });

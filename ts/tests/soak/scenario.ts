@@ -12,8 +12,12 @@ export function drawScenario(seed: number) {
   const dice = new Dice(`scenario ${seed}`);
   const long = seed % LONG_EVERY === LONG_EVERY - 1;
   const counts: Record<string, number> = {};
-  const processCount = dice.pick(1, 2, 3, 4, 4, 6, 6, 9, long ? 40 : 12);
-  const chosenKinds = Array.from({ length: dice.pick(1, 2, 6) }, () => dice.pick(...kinds));
+  // Events run in long batches only among many processes whose handlers seldom do more than send.
+  const calm = seed % 5 === 2;
+  const processCount = calm ? dice.pick(12, 40) : dice.pick(1, 2, 3, 4, 4, 6, 6, 9, long ? 40 : 12);
+  const chosenKinds = Array.from({ length: dice.pick(1, 2, 6) }, () =>
+    dice.pick(...(calm ? ["flat", "fields", "nested", "immutable"] : kinds)),
+  );
   for (let i = 0; i < processCount; i++) {
     const kind = dice.pick(...chosenKinds);
     counts[kind] = (counts[kind] ?? 0) + 1;
@@ -22,6 +26,7 @@ export function drawScenario(seed: number) {
   const auto = dice.chance(0.1);
   const params = {
     ...drawParams(dice.next),
+    ...(calm && { data: dice.pick(0, 0.05), timers: dice.pick(0, 0.05), outputs: dice.pick(0, 0.05) }),
     counts,
     events: dice.pick(1, 1, 2, 4),
     ballast: dice.pick(1, 8, 8, 300),
@@ -35,7 +40,7 @@ export function drawScenario(seed: number) {
     stillbirths: dice.chance(0.02) ? 0.3 : 0,
   };
   const eventsPerTime = (processCount * params.events * (1 + 5 * params.fan)) / (1 - params.zero);
-  const span = 0.5 + params.step + (long ? 4000 : dice.pick(30, 80, 160)) / eventsPerTime;
+  const span = 0.5 + params.step + (long ? 4000 : calm ? 300 : dice.pick(30, 80, 160)) / eventsPerTime;
   // Whole times fall on events when delays are whole.
   const pauses = Array.from({ length: dice.pick(0, 0, 1, 3) }, () => dice.pick(Math.floor, Number)(dice.next() * span));
   return {
