@@ -3,8 +3,8 @@ import type { SimulateOptions } from "tidewarp";
 import { phold, pholdObjects, type PholdParams, pholdTotals, plainLoop, workloads } from "tidewarp/phold";
 import { type Contestant, defineSuite, measure } from "../harness.ts";
 
-/** Virtual times that give about 40 million events, and fewer where they are slow. */
-const untils = { classic: 5000, dense: 2500, large: 80, tight: 600_000, ties: 7500, grain: 150 };
+/** Virtual times that give about 50 million events, and fewer where they are slow. */
+const untils = { classic: 6000, dense: 3000, large: 120, tight: 800_000, ties: 8000, grain: 200 };
 
 function plain(params: PholdParams, until: number): Contestant {
   return (scale) => {

@@ -3,7 +3,7 @@
 
 /** The run must have lasted this long, and look set to last this much longer. */
 const FIRST_LOOK_MILLISECONDS = 40;
-const WORTH_MILLISECONDS = 300;
+const WORTH_MILLISECONDS = 800;
 /** A crew's speed is measured over spans of this length. The best of a trial counts: early ones run cold code. */
 const SPAN_MILLISECONDS = 30;
 const TRIAL_SPANS = 5;

@@ -21,13 +21,14 @@ export const workloads = {
   large: { ...classic, processes: 262_144 },
   tight: { ...classic, processes: 64, remote: 1 },
   ties: { ...classic, wholeDelays: true },
-  grain: { ...classic, grain: 1100 },
+  grain: { ...classic, grain: 1400 },
 } satisfies Record<string, PholdParams>;
 
 /** Arithmetic that no compiler can skip, because the digest takes its result. */
-export function churn(digest: number, rounds: number): number {
-  for (let round = 0; round < rounds; round++) digest = Math.imul(digest ^ (digest >>> 15), 0x2c1b3c6d) + round;
-  return digest | 0;
+export function churn(start: number, rounds: number): number {
+  let digest = start | 0;
+  for (let round = 0; round < rounds; round++) digest = (Math.imul(digest ^ (digest >>> 15), 0x2c1b3c6d) + round) | 0;
+  return digest;
 }
 
 /** What a run of PHOLD did. Equal digests prove equal work. */
