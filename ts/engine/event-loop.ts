@@ -18,7 +18,8 @@ export interface Detours {
 
 /**
  * The one loop of every thread. What it needs comes as parameters, which V8 folds into its code as constants.
- * `noSlot` is 0 if events have history slots, and else `NO_SLOT`, which has every bit set.
+ * `noSlot` is 0 if events have history slots, and else `NO_SLOT`, which has every bit set. Each of `fetchers`
+ * sees every batch before it runs.
  */
 export function eventLoop(
   ctx: HandlerContext,

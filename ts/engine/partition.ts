@@ -1,7 +1,6 @@
 import { type Counter, DeskAt, EventAt, type Notice, Size, Step } from "../../assembly/layout.ts";
 import { Kernel, type KernelHost, type KernelSettings } from "../kernel/kernel.ts";
 import { HandlerContext } from "../model/context.ts";
-import type { Attachment, Effects } from "../model/effects.ts";
 import type { TidewarpError } from "../model/errors.ts";
 import { type EventKey, initKey, readKey } from "../model/order.ts";
 import { copyItems } from "../model/plain-data.ts";
@@ -11,6 +10,7 @@ import { type PlainEvent, readEvent, Rehearsal } from "../state/rehearsal.ts";
 import { type EventRunner, NO_SLOT, type Store } from "../state/store.ts";
 import { Attachments } from "./attachments.ts";
 import { type EventLoop, eventLoop } from "./event-loop.ts";
+import { Intake } from "./intake.ts";
 import { Outbox } from "./outbox.ts";
 import { Purity } from "./purity.ts";
 import { idsByKind, makeStores } from "./stores.ts";
@@ -47,6 +47,7 @@ export class Partition {
   readonly attachments = new Attachments();
   readonly timers: Timers;
   readonly outbox: Outbox;
+  readonly intake: Intake;
   readonly optimistic: boolean;
   /** By id, with `profile`: the events that it has run, and the events that its sends have undone. */
   readonly profile: { events: Float64Array; undone: Float64Array } | undefined;
@@ -59,7 +60,6 @@ export class Partition {
   private readonly runners: EventRunner[];
   private plainRunners: EventRunner[] = [];
   private loop: EventLoop | undefined;
-  private chargedKibibytes = 0;
   private outputMark = 0;
   private postponing = false;
 
@@ -78,6 +78,13 @@ export class Partition {
     const rehearsal = new Rehearsal(plan, seed, this.ctx);
     this.timers = new Timers(kernel, this.attachments, plan, historySlots);
     this.outbox = new Outbox(historySlots);
+    this.intake = new Intake(
+      this.ctx,
+      kernel,
+      this.attachments,
+      this.timers,
+      settings.outputs ? this.outbox : undefined,
+    );
     this.ids = idsByKind(plan, kernel.owners(plan.processCount), thread);
     this.stores = makeStores(this.ids, {
       ctx: this.ctx,
@@ -114,7 +121,7 @@ export class Partition {
         ctx.clear();
         throw this.plan.blame(thrown, id, 0, "init");
       }
-      if (ctx.effects !== undefined) this.takeEffects(ctx.effects, NO_SLOT);
+      if (ctx.effects !== undefined) this.intake.take(ctx.effects, NO_SLOT);
       this.flush();
     }
   }
@@ -130,11 +137,11 @@ export class Partition {
     return (this.loop ??= this.makeLoop())(count);
   }
 
-  /** Call between batches of events. */
+  /** Call between two calls of `run`. */
   tend(): void {
     const sampled = this.purity.sampleSoon();
     if (sampled !== undefined) this.runners[sampled] = this.carefully;
-    this.chargeMemory();
+    this.intake.chargeMemory();
     if (this.optimistic) this.kernel.exports.pollSoon();
   }
 
@@ -163,13 +170,6 @@ export class Partition {
     return readEvent(this.plan, this.ctx, at, this.dataAt(at));
   }
 
-  chargeMemory(): void {
-    const change = Math.floor((this.attachments.bytes + this.outbox.bytes) / 1024) - this.chargedKibibytes;
-    if (Math.abs(change) < 64) return;
-    this.chargedKibibytes += change;
-    this.kernel.exports.chargeHost(change);
-  }
-
   private dataAt(at: number): unknown[] | undefined {
     return this.attachments.get(this.ctx.words[at + EventAt.Attachment / 4])?.data;
   }
@@ -182,20 +182,14 @@ export class Partition {
     const { ctx, optimistic } = this;
     const { nextOptimistic, nextAlone } = this.kernel.exports;
     this.plainRunners = this.plan.routes.map((route) => this.stores[route.kind.index].runnerFor(route));
+    const fetchers = this.stores.flatMap((store) => store.fetch ?? []);
     const [next, noSlot] = optimistic ? [nextOptimistic, 0] : [nextAlone, NO_SLOT];
-    return eventLoop(
-      ctx,
-      next,
-      noSlot,
-      this.runners,
-      this.stores.flatMap((store) => store.fetch ?? []),
-      {
-        singleOut: () => this.singleOut(),
-        carefully: this.carefully,
-        finish: (slot) => this.finish(slot),
-        fail: (thrown, slot) => this.fail(thrown, slot),
-      },
-    );
+    return eventLoop(ctx, next, noSlot, this.runners, fetchers, {
+      singleOut: () => this.singleOut(),
+      carefully: this.carefully,
+      finish: (slot) => this.finish(slot),
+      fail: (thrown, slot) => this.fail(thrown, slot),
+    });
   }
 
   private get route(): Route {
@@ -247,53 +241,10 @@ export class Partition {
     if (!this.optimistic && words[EventAt.Attachment / 4] !== 0)
       this.attachments.release(words[EventAt.Attachment / 4]);
     if (effects === undefined) return undefined;
-    this.takeEffects(effects, slot);
+    this.intake.take(effects, slot);
     if (effects.stopped) this.haltAfter(slot, undefined);
     if (effects.stopped && !this.optimistic) return Step.Paused;
     return effects.stopped || this.outbox.bytes > this.outputMark ? 0 : undefined;
-  }
-
-  private takeEffects(effects: Effects, slot: number): void {
-    const { ctx, kernel } = this;
-    const { attachments, timerChanges, outputs } = effects;
-    let keptBytes = 0;
-    if (outputs !== undefined && this.settings.outputs) {
-      const key = readKey(ctx, 0);
-      if (key.sentAt === Infinity) key.time = -1;
-      this.outbox.add(key, ctx.self, slot, outputs, effects.outputBytes);
-      keptBytes += effects.outputBytes;
-    }
-    if (effects.spilled !== undefined) {
-      ctx.eachDeskful((_at, sendCount) => {
-        keptBytes += this.attach(attachments, sendCount);
-        kernel.exports.flush(sendCount);
-      });
-      ctx.nextSend = 0;
-    } else keptBytes += this.attach(attachments, ctx.nextSend);
-    if (timerChanges !== undefined) {
-      let disarmed = 0;
-      for (const { name, attachment } of timerChanges) disarmed += +this.timers.set(ctx.self, slot, name, attachment);
-      if (disarmed > 0) kernel.exports.noteDisarmed(disarmed);
-    }
-    if (keptBytes > 0 && slot !== NO_SLOT) kernel.exports.keepOpen(keptBytes);
-    this.chargeMemory();
-  }
-
-  /** Gives the sends on the desk handles for their attachments, and returns the size of their data. */
-  private attach(attachments: Attachment[] | undefined, sendCount: number): number {
-    const { words } = this.ctx;
-    let bytes = 0;
-    for (
-      let i = 0, at = (DeskAt.Sends + EventAt.Attachment) / 4;
-      attachments && i < sendCount;
-      i++, at += this.plan.eventWords
-    ) {
-      if (words[at] === 0) continue;
-      const attachment = attachments[words[at] - 1];
-      words[at] = this.attachments.add(attachment);
-      if (attachment.data !== undefined) bytes += attachment.bytes;
-    }
-    return bytes;
   }
 
   private fail(thrown: unknown, slot: number): number {

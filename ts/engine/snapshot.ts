@@ -140,7 +140,7 @@ function loadEvents(partition: Partition, route: Route, { id: ids, columns }: Ta
     ctx.words[SHOWN + EventAt.Route / 4] = route.index;
     ctx.words[SHOWN + EventAt.Attachment / 4] = attachment === undefined ? 0 : partition.attachments.add(attachment);
     partition.kernel.exports.enqueueShown();
-    if (attachment !== undefined) partition.chargeMemory();
+    if (attachment !== undefined) partition.intake.chargeMemory();
   }
 }
 

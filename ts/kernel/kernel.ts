@@ -103,7 +103,7 @@ function kernelBytes(): Uint8Array<ArrayBuffer> {
 export class Kernel {
   readonly exports: KernelExports;
   readonly desk: Views;
-  /** An error that left the kernel in the middle of something. It ends the run, whoever catches it. */
+  /** An error that ends the run, whoever catches it: most leave the kernel in the middle of something. */
   fatal: Error | undefined;
   private readonly header: Uint32Array;
   private whole: Views;
