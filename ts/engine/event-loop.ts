@@ -47,6 +47,8 @@ export function eventLoop(
     try {
       for (let route = ctx.begin(0); route >= 0;)
         route = (attached ? detours.carefully : runners[route])(slotFrom(firstSlot), undefined) ?? ctx.advance();
+      // Earlier sends of the batch make a deskful smaller, so the limit can fall between two spills.
+      ctx.effects?.checkSends(ctx.nextSend - ctx.firstSend);
     } catch (thrown) {
       return detours.fail(thrown, slotFrom(firstSlot));
     }

@@ -62,7 +62,13 @@ export class Effects {
 
   spill(deskful: Int32Array, sendCount: number): void {
     (this.spilled ??= []).push(deskful);
-    checkFanOut((this.spilledSends += sendCount) + 1, "sends");
+    this.spilledSends += sendCount;
+    this.checkSends(1);
+  }
+
+  /** Refuses the event if these sends and the spilled ones are too many. */
+  checkSends(sendCount: number): void {
+    checkFanOut(this.spilledSends + sendCount, "sends");
   }
 
   attach(route: Route, payload: unknown, timer: TimerName | undefined): number {

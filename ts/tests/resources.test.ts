@@ -111,6 +111,20 @@ describe("limits", () => {
     await expect(run).rejects.toMatchObject(refusal("InvalidSend", limits.fanOut));
   });
 
+  test("one send too many is refused in the middle of a batch too", async () => {
+    const model = defineModel({ events: { tick: {} } }).process("cell", {
+      count: 20,
+      init: (ctx) => ctx.sendAt(ctx.self, 1, "tick"),
+      on: {
+        tick(_state, _event, ctx) {
+          for (let left = ctx.self === 18 ? limits.fanOut + 1 : 1; left > 0; left--) ctx.send(0, 5, "tick");
+        },
+      },
+    });
+    const run = simulate(model, { until: 2, workers: 1, checkPurity: false });
+    await expect(run).rejects.toMatchObject({ ...refusal("InvalidSend", limits.fanOut), process: 18 });
+  });
+
   test("an event that sends large payloads without end is refused", async () => {
     const run = simulate(shipping, { params: { count: Infinity, bytes: MEBIBYTE } });
     await expect(run).rejects.toMatchObject(refusal("InvalidSend", limits.eventBytes));
