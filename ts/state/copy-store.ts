@@ -1,6 +1,6 @@
 import { generateAround, repeating } from "../model/caller.ts";
 import type { Handler } from "../model/definition.ts";
-import { lastSize } from "../model/plain-data.ts";
+import { checkData, lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
 import { CopyInterval } from "./copy-interval.ts";
 import { EventLog } from "./event-log.ts";
@@ -64,7 +64,10 @@ export class CopyStore extends ObjectStore {
     this.checkPlain(id, state);
   }
 
-  undo(id: number, slot: number, _threw: boolean): void {
+  undo(id: number, slot: number, threw: boolean): void {
+    // A copy of the usual shape drops symbol keys, and with them the error. Looking for them after each event costs too much.
+    const state = this.states[id - this.first] ?? {};
+    if (!threw && this.isUsual(id) && Object.getOwnPropertySymbols(state).length > 0) checkData(state, "state");
     this.states[id - this.first] = this.stepBack(id, slot);
   }
 

@@ -267,3 +267,8 @@ test("the init of a fields kind may set its state in place, and what it returns 
   const { states } = await expectSequentialResult(model, {}, [{ workers: 1 }]);
   expect(states).toEqual([[1, 2].map((a) => ({ a, b: 0.5, table: Uint32Array.of(0, 0, 7) }))]);
 });
+
+test.each([1, 2])("a rollback does not hide a symbol key in a flat state, on %i", async (workers) => {
+  const run = simulate(models.marked, { workers, checkPurity: false });
+  await expect(run).rejects.toMatchObject({ code: "NotPlainData", message: expect.stringContaining("symbol") });
+});

@@ -149,3 +149,18 @@ export const forgetful = late
     on: { early: () => void (undoneElsewhere = 1), due: (state) => void (state.seen = undoneElsewhere) },
   })
   .process("client", sendsEarly);
+
+/** Its flat state gains a symbol as a key at time 1, and then has a later event undone. */
+export const marked = late
+  .process("marked", {
+    count: 1,
+    init(ctx) {
+      for (const time of [1, 10]) ctx.sendAt(0, time, "due");
+      return { count: 0 };
+    },
+    on: {
+      early() {},
+      due: (state) => void (state.count++ === 0 && (state[Symbol.for("mark")] = true)),
+    },
+  })
+  .process("client", sendsEarly);
