@@ -44,3 +44,6 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
   const links = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => link);
   expect(links.filter((link) => !existsSync(join(root, dirname(page), link)))).toEqual([]);
 });
+test("the README lists every page", () => {
+  expect(pages.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
+});
