@@ -5,7 +5,7 @@ import { copy, digestOf, fields, immutable, undo } from "../models/saving.ts";
 
 const ways: [string, AnyModel, number][] = [
   ["fields", fields, 10_000],
-  ["undo", undo, 5000],
+  ["undo", undo, 10_000],
   ["copy", copy, 4000],
   ["immutable", immutable, 200],
 ];
