@@ -28,7 +28,7 @@ export interface Reading {
 export class AutoChoice {
   private span: Reading | undefined;
   private spans = 0;
-  /** Events and virtual time a millisecond: lately, and the best since the last move. */
+  /** Events and virtual time a millisecond: the best lately, and the best since the last move. */
   private speed = 0;
   private bestSpeed = 0;
   private pace = 0;
@@ -46,7 +46,9 @@ export class AutoChoice {
     const elapsed = milliseconds - start.milliseconds;
     if (elapsed < SPAN_MILLISECONDS) return false;
     const speed = (committed - start.committed) / elapsed;
-    this.speed = this.spans++ < TRIAL_SPANS ? Math.max(speed, this.speed) : 0.8 * this.speed + 0.2 * speed;
+    this.spans++;
+    // It fades slowly, because a crew is slowed while the next one starts, and must not look worse for that.
+    this.speed = Math.max(speed, 0.99 * this.speed);
     this.bestSpeed = Math.max(this.bestSpeed, speed);
     this.pace = (gvt - start.gvt) / elapsed;
     this.span = reading;
