@@ -68,7 +68,7 @@ function besideXState(title: string, machine: () => AnyStateMachine, steps: numb
 
 function onThreads(workers: number): Contestant {
   return (scale) =>
-    measure(fleet, { workers, until: 3000, params: { charts: Math.ceil(100_000 * scale) } }, (result) =>
+    measure(fleet, { workers, until: 10_000, params: { charts: Math.ceil(100_000 * scale) } }, (result) =>
       result.states("chart").reduce((digest, { context }) => (Math.imul(digest, 31) + context.heard) | 0, 0),
     );
 }
