@@ -27,5 +27,6 @@ function oldShare(): number {
   const limitBytes = getHeapStatistics().heap_size_limit;
   const oldSpaces = getHeapSpaceStatistics().filter((space) => !space.space_name.startsWith("new_"));
   const usedBytes = oldSpaces.reduce((sum, space) => sum + space.space_used_size, 0);
-  return usedBytes / Math.max(limitBytes - youngBytes, limitBytes / 4);
+  // One scavenge can promote a third of the young generation, so that much must stay free.
+  return usedBytes / Math.max(limitBytes - (4 * youngBytes) / 3, limitBytes / 8);
 }
