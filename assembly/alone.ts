@@ -13,6 +13,7 @@ import { processAt, setClock } from "./thread";
 export let until: f64 = 0;
 
 export function setUntil(time: f64): void {
+  // Adding 0 turns -0, whose bits would sort last, into 0.
   until = time + 0;
 }
 

@@ -18,6 +18,7 @@ export function generateAround<T>(
 ): T | undefined {
   const call = `let returned;
     { const words = deskWords, doubles = deskDoubles, at = ctx.at & ${(Size.DeskEvents - 1) << Size.BatchWordShift}; returned = handler(state, ${codec.readSource}, ctx); }`;
+  // The source is the key of its code, so it names the type: two types with equal fields must not share call sites.
   return generate<T>(
     kind.definition,
     { ...scope, ctx, handler, deskWords: ctx.words, deskDoubles: ctx.doubles },

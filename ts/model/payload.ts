@@ -82,7 +82,7 @@ function makeCodec(type: string, spec: EventSpecs[string]): PayloadCodec {
       `${JSON.stringify(names[i])}: ${field?.codec.source.read(`at + ${field.offset}`) ?? `data[${attached.indexOf(names[i])}]`}`,
   )} }`;
   const writeSource = `
-    if (payload === null || ${numeric.length > 0 ? "payload === undefined" : `typeof payload !== "object"${names.length > 0 ? "" : " && payload !== undefined"}`}) return false;
+    if (typeof payload === "object" ? payload === null : ${names.length > 0 || "payload !== undefined"}) return false;
     ${storeSource(numeric, "payload", "return false")}`;
   const generated = generate<Pick<PayloadCodec, "read" | "write" | "copy">>(
     spec,

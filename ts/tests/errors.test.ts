@@ -128,3 +128,12 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
+
+test("a string is no payload, even if it has the fields", async () => {
+  const model = defineModel({ events: { note: { length: "u32" } } }).process("cell", {
+    count: 1,
+    init: (ctx) => ctx.send(ctx.self, 1, "note", "abc"),
+    on: { note() {} },
+  });
+  await expect(simulate(model)).rejects.toMatchObject({ code: "InvalidSend", value: "abc" });
+});
