@@ -17,8 +17,8 @@ interface Replaced {
 }
 
 export class Timers {
-  /** By id. It stays empty until a timer is armed. */
-  private armed: (Map<TimerName, Attachment> | undefined)[] = [];
+  /** By id: its only timer, or a map once it has had two at a time. It stays empty until a timer is armed. */
+  private armed: (Attachment | Map<TimerName, Attachment> | undefined)[] = [];
   /** By slot: what the event replaced, latest first. */
   private readonly replaced: (Replaced | undefined)[];
 
@@ -33,21 +33,30 @@ export class Timers {
 
   /** Arms `timer` under a name, or nothing. Returns whether another was armed. A negative slot cannot be undone. */
   set(id: number, slot: number, name: TimerName, timer: Attachment | undefined): boolean {
-    if (this.armed.length === 0) this.armed = new Array(this.plan.processCount);
-    const own = (this.armed[id] ??= new Map());
-    const old: Attachment | undefined = own.get(name);
+    const old = this.swap(id, name, timer);
     if (old !== undefined) {
       old.armed = false;
       old.mayReturn = slot >= 0;
     }
     if (timer !== undefined) timer.armed = true;
-    if (timer === undefined) own.delete(name);
-    else own.set(name, timer);
     if (slot >= 0) {
       if (this.replaced[slot] === undefined) this.kernel.exports.keepOpen(0);
       this.replaced[slot] = { name, timer: old, earlier: this.replaced[slot] };
     }
     return old !== undefined;
+  }
+
+  private swap(id: number, name: TimerName, timer: Attachment | undefined): Attachment | undefined {
+    if (this.armed.length === 0) this.armed = new Array(this.plan.processCount);
+    let own = this.armed[id];
+    if (!(own instanceof Map)) {
+      if (own === undefined || own.timer === name) return ((this.armed[id] = timer), own);
+      own = this.armed[id] = new Map([[own.timer!, own]]);
+    }
+    const old = own.get(name);
+    if (timer === undefined) own.delete(name);
+    else own.set(name, timer);
+    return old;
   }
 
   /** Answers the kernel, which shows the timer's record. */

@@ -16,7 +16,7 @@ export const enum Phase {
 
 interface Action {
   readonly type: string;
-  readonly info: ActionArguments;
+  readonly info: ActionArguments & { readonly self: ActorRef };
   readonly params: unknown;
   readonly exec?: () => void;
 }
@@ -55,10 +55,15 @@ export class Actor {
     return this.self.id;
   }
 
-  actionExecutor = (action: Action): void => {
-    if (this.phase === Phase.Running) this.execute(action);
-    else this.defer(() => this.execute(action));
-  };
+  get actionExecutor(): (action: Action) => void {
+    return Actor.executeOnceRunning;
+  }
+
+  /**
+   * Each transition puts a wrapper here that lists its actions, which nothing reads. V8 allocates that function in the
+   * old generation, so whatever it could reach would outlive the quick collections, at half the speed.
+   */
+  set actionExecutor(_wrapper: unknown) {}
 
   defer(work: () => void): void {
     this.deferred.push(work);
@@ -106,6 +111,13 @@ export class Actor {
   resolve(status: "done" | "error", event: ChartEvent): void {
     this.snapshot = { status, output: event.output };
     this.end({ actorId: this.id, ...event });
+  }
+
+  private static executeOnceRunning(action: Action): void {
+    const { self } = action.info;
+    const actor = self.system.turn.actor(self);
+    if (actor.phase === Phase.Running) actor.execute(action);
+    else actor.defer(() => actor.execute(action));
   }
 
   private execute({ type, info, params, exec }: Action): void {

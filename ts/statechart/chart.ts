@@ -1,4 +1,5 @@
 import { show, TidewarpError } from "../model/errors.ts";
+import { Configurations } from "./configurations.ts";
 import { isMachine, joinPath, type Logic, type MachineLogic, type Snapshot, type StateNode } from "./machine.ts";
 import { definitionOf, unboundDelay } from "./occurrence.ts";
 import { shortenSearch } from "./listeners.ts";
@@ -22,12 +23,14 @@ export class Chart {
   readonly actors: Map<string, Logic>;
   /** A snapshot to take XState's methods from. */
   readonly template: Snapshot;
+  readonly configurations: Configurations;
 
   constructor(original: MachineLogic, delays: Record<string, unknown>) {
     const machine = (this.machine = original.provide({ delays }));
     this.nodes = descendantsOf(machine.root);
     this.actors = new Map(Object.entries(machine.implementations.actors));
     this.template = machine.resolveState({ value: {} });
+    this.configurations = new Configurations(machine);
     this.requireDelays();
     for (const node of this.nodes) {
       this.nameTimers(node);

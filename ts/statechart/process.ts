@@ -93,7 +93,7 @@ export function withChart(model: AnyModel, name: string, machine: unknown, defin
 
   function take(state: SystemState, ctx: Context, act: (turn: Turn) => void): SavedState {
     system.run(state, new ProcessHost(definition, ctx), act);
-    return save(state);
+    return save(system, state);
   }
 
   const on: Record<string, ChartHandler> = {

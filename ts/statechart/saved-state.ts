@@ -4,13 +4,14 @@ import { show, TidewarpError } from "../model/errors.ts";
 import { ActorRef, type Identity, swapInside } from "./actor-ref.ts";
 import type { ActorSystem } from "./actor-system.ts";
 import type { Chart } from "./chart.ts";
+import { refuseSaved } from "./configurations.ts";
 import { isMachine, type Logic, type MachineLogic, type Snapshot, type StateNode } from "./machine.ts";
 import type { Timer } from "./timers.ts";
 import type { RestingActor, SystemState } from "./turn.ts";
 
 interface SavedSnapshot extends Pick<Snapshot, "value" | "context" | "status" | "output" | "children"> {
   /** The ids of the active states, and of those that each history state remembers. */
-  readonly nodes: string[] | undefined;
+  readonly nodes: readonly string[] | undefined;
   readonly history: [string, string[]][] | undefined;
 }
 
@@ -41,15 +42,14 @@ export function emptyState(): SystemState {
   return { actors: new Map(), timers: new Map(), cancellable: new Map(), serial: 0, spawned: 0, systemIds: NOTHING };
 }
 
-export function save(state: SystemState): SavedState {
+export function save(system: ActorSystem, state: SystemState): SavedState {
   const { serial, spawned, systemIds, cancellable } = state;
   const [root, ...others] = state.actors.values();
   const { value, context, status, output, children, nodes, history } = saveSnapshot(root.snapshot);
-  const timers: SavedState["timers"] = [];
-  for (const timer of state.timers.values()) {
+  const timers = [...state.timers.values()].map((timer) => {
     const { name, serial, owner, target, handle, event } = timer;
-    timers.push({ name, serial, owner, target, handle, event, cancellable: cancellable.get(handle!) === timer });
-  }
+    return { name, serial, owner, target, handle, event, cancellable: cancellable.get(handle!) === timer };
+  });
   const actors = others.length === 0 ? undefined : others.map(saveActor);
   const saved = {
     value,
@@ -57,7 +57,8 @@ export function save(state: SystemState): SavedState {
     status,
     output,
     children,
-    nodes,
+    // Only the root shares its list, or whether two actors did would depend on what the thread had met before.
+    nodes: nodes && system.chart.configurations.find(nodes).ids,
     history,
     timers,
     serial,
@@ -106,13 +107,12 @@ function saveSnapshot({ value, context, status, output, children, _nodes, histor
   return { value, context, status, output, children: unlessEmpty(children), nodes: _nodes?.map(idOf), history };
 }
 
-function restoreSnapshot({ machine, template }: Chart, saved: SavedSnapshot): Snapshot {
-  const nodeOf = (id: string): StateNode => machine.idMap.get(id) ?? refuseSaved(machine, "state", id);
+function restoreSnapshot({ configurations, template }: Chart, saved: SavedSnapshot): Snapshot {
   const { value, context, status, output, children = NOTHING, history } = saved;
-  const _nodes = saved.nodes!.map(nodeOf);
-  const tags = new Set<string>();
-  for (const node of _nodes) for (const tag of node.tags) tags.add(tag);
-  const historyValue = history ? Object.fromEntries(history.map(([id, nodes]) => [id, nodes.map(nodeOf)])) : NOTHING;
+  const { nodes: _nodes, tags } = configurations.find(saved.nodes!);
+  const historyValue = history
+    ? Object.fromEntries(history.map(([id, ids]) => [id, configurations.find(ids).nodes]))
+    : NOTHING;
   return { ...template, value, context, status, output, children, _nodes, tags, historyValue };
 }
 
@@ -145,11 +145,6 @@ function findRef({ $actor: address, id }: SavedRef, refs: Map<number, ActorRef>)
     refs.set(address, new ActorRef(system, { ...identity, address, id }, logic, undefined));
   }
   return refs.get(address)!;
-}
-
-function refuseSaved(machine: MachineLogic, what: string, name: string): never {
-  const message = `The saved chart has the ${what} ${show(name)}, which chart ${show(machine.id)} does not`;
-  throw new TidewarpError("BadCheckpoint", message, { chart: machine.id, value: name });
 }
 
 function idOf(node: StateNode): string {
