@@ -22,9 +22,12 @@ export function nextAlone(ran: u32, sendCount: u32, limit: u32): i32 {
   if (offered()) settleAlone(ran);
   else takeSends(sendCount, Sending.Alone);
   while (true) {
-    const event = peek();
+    let event = peek();
     if (!event || timeOf(event) >= until) return Step.Paused;
-    if (limit > 1 && offerAlone(limit)) return 0;
+    if (limit > 1) {
+      if (offerAlone(limit)) return 0;
+      event = peek();
+    }
     const live = !isDisarmed(event);
     if (live) begin(event);
     drop(event);

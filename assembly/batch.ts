@@ -5,12 +5,12 @@
 // An event that needs more than its handler is singled out: the batch ends with it, and it is copied to the front of the desk.
 import { count } from "./counters";
 import { current, notice } from "./desk";
-import { dropFromRun, insertAs, runAt, runEnd, runHorizon } from "./events/queue";
+import { dropFromRun, insertAs, mergeAt, runAt, runEnd, runHorizon } from "./events/queue";
 import { attachmentOf, copyEvent, isAnti, targetOf, timeBitsOf } from "./events/record";
 import { ENTRY_BYTES, recordOf } from "./events/sort";
 import { advanceHead, capacity, entryAt, head, lastSlotFrom, slotOf, writeEntry } from "./history/log";
 import { addItems, trailHead } from "./history/trail";
-import { Counter, DeskAt, Notice, ProcessAt, Size } from "./layout";
+import { Counter, DeskAt, EventAt, Notice, ProcessAt, Size } from "./layout";
 import { completeKeys, Sending } from "./sends";
 import { deliverAs } from "./sync/delivery";
 import { eventBytes, processAt, setClock, tracing } from "./thread";
@@ -22,15 +22,19 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
 
 /** Offers up to `limit` events before the time `horizon`. Returns whether there are any. Call after `peek`. */
 /* @inline */ export function offer(limit: u32, horizon: f64, undoable: bool): bool {
-  const bound = min(reinterpret<u64>(horizon), runHorizon());
   const firstSlot = undoable ? slotOf(head) : 0;
-  const room = min(limit, (runEnd - runAt) / ENTRY_BYTES);
   // Slots within a batch do not wrap.
-  const most = undoable ? min(room, capacity - firstSlot) : room;
+  const most = undoable ? min(limit, capacity - firstSlot) : limit;
   let size: u32 = 0;
-  for (let entry = runAt, place = current; size < most; size++, entry += ENTRY_BYTES, place += Size.LargestEvent) {
+  let place = current;
+  for (let entry = runAt, clear = runHorizon(); size < most; size++, entry += ENTRY_BYTES, place += Size.LargestEvent) {
+    if (entry == runEnd || timeBitsOf(recordOf(entry)) >= clear) {
+      if (!mergeAt(size * ENTRY_BYTES)) break;
+      entry = runAt + size * ENTRY_BYTES;
+      clear = runHorizon();
+    }
     const event = recordOf(entry);
-    if (timeBitsOf(event) >= bound || attachmentOf(event)) break;
+    if (timeBitsOf(event) >= reinterpret<u64>(horizon) || attachmentOf(event)) break;
     if (undoable) {
       const process = processAt(targetOf(event));
       // History holds the state before each event, so a process can be in a batch only once.
@@ -42,7 +46,7 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
   }
   store<u32>(current, size, DeskAt.BatchSize);
   if (size == 0) return false;
-  store<f64>(current + size * Size.LargestEvent, Infinity);
+  store<u64>(place, timeBitsOf(place - Size.LargestEvent) + 1, EventAt.Time);
   return true;
 }
 

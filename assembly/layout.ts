@@ -50,7 +50,7 @@ export const enum Size {
 
 /** Byte offsets on a thread's desk, where its host and its kernel exchange records. */
 export const enum DeskAt {
-  /** A batch of events, `Size.LargestEvent` apart, and then an infinite time. One that is alone comes first. */
+  /** A batch of events, `Size.LargestEvent` apart, and then the next time after theirs. One that is alone comes first. */
   Events = 0,
   /** A word for each of them that has run: how many sends then lay on the desk. */
   SendEnds = 4224,

@@ -67,7 +67,10 @@ export function nextOptimistic(ran: u32, sendCount: u32, limit: u32): i32 {
     }
     let event = peek();
     if (!event || held.size || isAnti(event) || timeOf(event) >= horizon || isCrowded()) event = admit();
-    else if (limit > 1 && offerOptimistic(limit)) return slotOf(head);
+    else if (limit > 1) {
+      if (offerOptimistic(limit)) return slotOf(head);
+      event = peek();
+    }
     if (!event) {
       eventsUntilPoll = 0;
       if (polled) return Step.Blocked;

@@ -5,7 +5,7 @@ import { eventBytes } from "../thread";
 import { chunkEnd, extend, freeChain, freeChunk, join } from "./chain";
 import { Heap } from "./heap";
 import { before, copyAs, copyEvent, copyFreshEvent, timeBitsOf, timeOf } from "./record";
-import { ENTRY_BYTES, recordOf, sortChain, sorted } from "./sort";
+import { ENTRY_BYTES, recordOf, setRecord, sortChain, sorted } from "./sort";
 import { anchor, bucketOf, bucketsPerTime, cursor, placeIn, setUpWheel, takeAll, takeBucket } from "./wheel";
 import { fit, fitIsDue, noteBucket, noteHeapEvent, noteLate, review, reviewIsDue } from "./width";
 
@@ -44,7 +44,7 @@ function insertInHeap(event: usize, bucket: i64): void {
   heap.push(item);
 }
 
-/** The first record, or 0. The address holds until the next `peek`, `drop` or rebuild. */
+/** The first record, or 0. The address holds until the next `peek`, `drop`, `mergeAt` or rebuild. */
 /* @inline */ export function peek(): usize {
   if (runAt == runEnd) return peekPastRun();
   const first = recordOf(runAt);
@@ -56,12 +56,32 @@ function insertInHeap(event: usize, bucket: i64): void {
   population--;
   now = timeOf(first);
   if (runAt != runEnd && first == recordOf(runAt)) runAt += ENTRY_BYTES;
-  else dropFromHeap();
+  else {
+    dropFromHeap();
+    if (reviewIsDue(population)) reviewWidth();
+  }
 }
 
 /** The bits of a time before which the run holds all records. */
 /* @inline */ export function runHorizon(): u64 {
   return heap.size ? timeBitsOf(heap.first) : u64.MAX_VALUE;
+}
+
+/**
+ * Makes the run's entry at `offset` the next in order, which may move the heap's first record there. That takes the
+ * place of one that has been dropped. Returns false if there is no such entry.
+ */
+export function mergeAt(offset: u32): bool {
+  const entry = runAt + offset;
+  if (!heap.size || (entry != runEnd && before(recordOf(entry), heap.first))) return entry != runEnd;
+  if (!runChain || runAt == sorted || reviewIsDue(population)) return false;
+  runAt -= ENTRY_BYTES;
+  const record = recordOf(runAt);
+  for (let at = runAt; at < runAt + offset; at += ENTRY_BYTES) setRecord(at, recordOf(at + ENTRY_BYTES));
+  setRecord(runAt + offset, record);
+  copyEvent(record, heap.first);
+  dropFromHeap();
+  return true;
 }
 
 /** Removes the first records of the run, of which there are this many. */
@@ -76,7 +96,6 @@ function dropFromHeap(): void {
   heap.dropFirst();
   free(item, eventBytes);
   noteHeapEvent();
-  if (reviewIsDue(population)) reviewWidth();
 }
 
 function peekPastRun(): usize {

@@ -22,9 +22,13 @@ export let touched: u32 = 0;
   return load<usize>(entry, 8);
 }
 
+/* @inline */ export function setRecord(entry: usize, record: usize): void {
+  store<usize>(entry, record, 8);
+}
+
 /* @inline */ function put(entry: usize, key: u64, record: usize): void {
   store<u64>(entry, key);
-  store<usize>(entry, record, 8);
+  setRecord(entry, record);
 }
 
 /** Sorts into `sorted` and returns the end. It also touches each target, so that their cache misses overlap. */

@@ -41,8 +41,7 @@ export function eventLoop(
     const size = words[DeskAt.BatchSize / 4];
     // An event with an attachment comes alone.
     const attached = words[EventAt.Attachment / 4] !== 0;
-    ctx.lastTime = ctx.doubles[(Math.max(size - 1, 0) << Size.BatchWordShift) >> 1];
-    if (size === 0) ctx.cutOff = 0;
+    ctx.cutOff = size === 0 ? 0 : ctx.doubles[(size << Size.BatchWordShift) >> 1];
     for (let i = 0; i < fetchers.length; i++) fetchers[i](size);
     try {
       for (let route = ctx.begin(0); route >= 0;)

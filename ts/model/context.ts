@@ -26,8 +26,7 @@ export class HandlerContext implements Views {
   /** The current event's sends are those from `firstSend` up to `nextSend`. Earlier ones are of its batch. */
   firstSend = 0;
   nextSend = 0;
-  /** The time of the last event in the batch, and the time from which the rest of it must not run. */
-  lastTime = 0.5;
+  /** The time from which the rest of the batch must not run. */
   cutOff = Infinity;
   /** What the handler did besides plain sends, if anything. */
   effects: Effects | undefined = undefined;
@@ -99,7 +98,6 @@ export class HandlerContext implements Views {
     writeKey(this, 0, key);
     this.words[EventAt.Target / 4] = target;
     this.clear();
-    this.lastTime = key.time;
     this.begin(0);
   }
 
@@ -181,10 +179,9 @@ export class HandlerContext implements Views {
     this.openEffects().stopped = true;
   }
 
-  /** Notes a send that may come before the end of the batch. Returns false if it makes a cascade too deep. */
-  admitsEarly(time: number): boolean {
-    if (time < this.cutOff) this.cutOff = time;
-    return time > this.time || -this.rank < limits.depth;
+  /** Whether the event may send another with no delay. */
+  mayCascade(): boolean {
+    return -this.rank < limits.depth;
   }
 
   private get rank(): number {
@@ -226,7 +223,8 @@ export class HandlerContext implements Views {
     words[at + EventAt.Target / 4] = to;
     words[at + EventAt.Route / 4] = route.index;
     words[at + EventAt.Attachment / 4] = 0;
-    if (time > this.lastTime && time < Infinity && timer === undefined && route.codec.attached.length === 0)
+    if (time < this.cutOff) this.cutOff = time;
+    if (time > this.time && time < Infinity && timer === undefined && route.codec.attached.length === 0)
       this.nextSend++;
     else this.finishUnusual(at, payload, timer);
   }
@@ -238,12 +236,12 @@ export class HandlerContext implements Views {
     this.routeEnd = route.kind.end;
   }
 
-  /** Completes a send that is early or never, or has plain data or a timer's name. */
+  /** Completes a send that is for now or never, or has plain data or a timer's name. */
   private finishUnusual(at: number, payload: unknown, timer: TimerName | undefined): void {
     const { words, doubles } = this.sends;
     const time = doubles[at >> 1];
     if (time === Infinity) return timer === undefined ? undefined : this.disarm(timer);
-    if (!this.admitsEarly(time)) {
+    if (time === this.time && !this.mayCascade()) {
       const [from, to] = [this.self, words[at + EventAt.Target / 4]].map((id) => this.plan.nameOf(id));
       const message = `Over ${limits.depth} events followed each other with no delay, the last from ${from} to ${to}`;
       throw new TidewarpError("CascadeLimitExceeded", message);

@@ -17,9 +17,11 @@ export interface PayloadCodec {
   read(views: Views, at: number, data: unknown[] | undefined): Fields;
   /** A shallow copy with the hidden class that `read` gives, so that a handler sees only one. */
   copy(payload: Fields): Fields;
-  /** `read` as an expression for generated code, in which `words`, `doubles`, `at` and `data` are its arguments. */
+  /** Makes plain objects with a hidden class of their own. A literal would share that of the event's declaration, whose fields hold strings. */
+  readonly Payload?: unknown;
+  /** `read` as an expression for generated code, from `words`, `doubles`, `at`, `data` and `Payload`. */
   readonly readSource: string;
-  /** `write` likewise, from `payload`. It returns false where `write` would throw. */
+  /** `write` likewise, from `payload`. It returns false where `write` may throw. */
   readonly writeSource: string;
 }
 
@@ -77,20 +79,24 @@ function makeCodec(type: string, spec: EventSpecs[string]): PayloadCodec {
     }
   }
 
-  const readSource = `{ ${inRecord.map(
-    (field, i) =>
-      `${JSON.stringify(names[i])}: ${field?.codec.source.read(`at + ${field.offset}`) ?? `data[${attached.indexOf(names[i])}]`}`,
-  )} }`;
+  const keys = names.map((name) => JSON.stringify(name));
+  const readSource = `new Payload(${inRecord.map(
+    (field, i) => field?.codec.source.read(`at + ${field.offset}`) ?? `data[${attached.indexOf(names[i])}]`,
+  )})`;
+  // Once V8 knows a payload's hidden class, it knows this too, which it does not for `typeof`.
   const writeSource = `
-    if (typeof payload === "object" ? payload === null : ${names.length > 0 || "payload !== undefined"}) return false;
+    if (${names.length > 0 || "payload !== undefined"} && payload?.constructor !== Object) return false;
     ${storeSource(numeric, "payload", "return false")}`;
-  const generated = generate<Pick<PayloadCodec, "read" | "write" | "copy">>(
+  const generated = generate<Pick<PayloadCodec, "read" | "write" | "copy" | "Payload">>(
     spec,
     { write },
     `function tryWrite({ words, doubles }, at, payload) { ${writeSource} return true; }
+    function Payload(${names.map((_, i) => `value${i}`)}) { ${keys.map((key, i) => `this[${key}] = value${i};`).join("")} }
+    Payload.prototype = Object.prototype;
     return {
+      Payload,
       read: ({ words, doubles }, at, data) => (${readSource}),
-      copy: (payload) => ({ ${names.map((name) => `${JSON.stringify(name)}: payload[${JSON.stringify(name)}]`)} }),
+      copy: (payload) => new Payload(${keys.map((key) => `payload[${key}]`)}),
       write(views, at, payload) { if (!tryWrite(views, at, payload)) write(views, at, payload); },
     };`,
   );

@@ -62,7 +62,9 @@ function laySource({ eventWords, usedWords }: Plan, routes: Route[]): string {
     if (!(typeof to === "number" && (to | 0) === to && count < ctx.sendLimit && time < 1 / 0)) return false;
     let route;
     ${choices.join(" ")} return false;
-    if (!(time > ctx.lastTime || ctx.admitsEarly(time))) return false;
+    if (!(time > ctx.time || ctx.mayCascade())) return false;
+    const { cutOff } = ctx;
+    ctx.cutOff = time < cutOff ? time : cutOff;
     const at = (count & ${2 * Size.DeskSends - 1}) * ${eventWords} + ${DeskAt.Sends / 4};
     ${codec.writeSource}
     doubles[at >> 1] = time;
