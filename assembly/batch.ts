@@ -2,12 +2,14 @@
 // The host runs the first, and goes on until it has sent something that may come before the next. Then the batch is
 // settled: the sends are taken, and what did not run is as if it had never been offered.
 //
-// An event that needs more than its handler is singled out: the batch ends with it, and it is copied to the front of the desk.
+// A timer comes alone, since an earlier event may disarm it. An event that turns out to need more of the kernel is singled
+// out: the batch ends with it, and it is copied to the front of the desk.
 import { count } from "./counters";
 import { current, notice } from "./desk";
 import { dropFromRun, insertAs, mergeAt, runAt, runEnd, runHorizon } from "./events/queue";
 import { attachmentOf, copyEvent, isAnti, targetOf, timeBitsOf } from "./events/record";
 import { ENTRY_BYTES, recordOf } from "./events/sort";
+import { lazy, retainForTrail } from "./history/cancellation";
 import { advanceHead, capacity, entryAt, head, lastSlotFrom, slotOf, writeEntry } from "./history/log";
 import { addItems, trailHead } from "./history/trail";
 import { Counter, DeskAt, EventAt, Notice, ProcessAt, Size } from "./layout";
@@ -34,7 +36,7 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
       clear = runHorizon();
     }
     const event = recordOf(entry);
-    if (timeBitsOf(event) >= reinterpret<u64>(horizon) || attachmentOf(event)) break;
+    if (timeBitsOf(event) >= reinterpret<u64>(horizon) || attachmentOf(event) < 0) break;
     if (undoable) {
       const process = processAt(targetOf(event));
       // History holds the state before each event, so a process can be in a batch only once.
@@ -71,6 +73,7 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
   if (sending == Sending.Undoable) {
     advanceHead(ran, offered());
     addItems(first, load<u32>(desk + ((ran - 1) << 2), DeskAt.SendEnds));
+    if (lazy) for (let send = first; send < end; send += eventBytes) retainForTrail(send);
     if (tracing) trace(ran, end);
   }
   count(Counter.Processed, ran);

@@ -8,19 +8,7 @@ import { drop, peek } from "./events/queue";
 import { areTwins, before, copyEvent, isAnti, targetOf, timeOf } from "./events/record";
 import { cancelHeldBefore, held } from "./history/cancellation";
 import { collectFossils } from "./history/fossils";
-import {
-  advanceHead,
-  capacity,
-  Entry,
-  entryAt,
-  Flag,
-  head,
-  keep,
-  keptBytes,
-  slotOf,
-  tail,
-  writeEntry,
-} from "./history/log";
+import { advanceHead, capacity, Entry, entryAt, Flag, head, keptBytes, slotOf, tail, writeEntry } from "./history/log";
 import { rollBackFor, rollBackFrom } from "./history/rollback";
 import { trailHead, trailTail } from "./history/trail";
 import { Counter, Invariant, Notice, ProcessAt, Size, Step } from "./layout";
@@ -166,11 +154,6 @@ export function takeSendsOptimistic(sendCount: u32): void {
   if (!open) return takeSends(sendCount, Sending.Final);
   takeSends(sendCount, Sending.Undoable);
   changetype<Entry>(open).trailEnd = trailHead;
-}
-
-/** The host keeps this much for the open event, and wants to hear when it commits. */
-export function keepOpen(bytes: u32): void {
-  keep(changetype<Entry>(open), bytes);
 }
 
 /** The open event, whose sends have been taken, stops the run or has thrown. */

@@ -1,10 +1,9 @@
 // Completes the sends that a handler left on the desk, and gets them on their way.
 import { current, notice } from "./desk";
 import { insert, insertAs } from "./events/queue";
-import { attachmentOf, copyFreshEvent, targetOf, timeBitsOf, timeOf } from "./events/record";
-import { held, lazy, matchHeld } from "./history/cancellation";
+import { copyFreshEvent, targetOf, timeBitsOf, timeOf } from "./events/record";
+import { held, lazy, matchHeld, retainForTrail } from "./history/cancellation";
 import { addItem } from "./history/trail";
-import { retain } from "./host";
 import { DeskAt, EventAt, Notice, ProcessAt } from "./layout";
 import { deliverAs } from "./sync/delivery";
 import { eventBytes, processAt } from "./thread";
@@ -37,7 +36,7 @@ export function setUpSends(firstUid: u32): void {
       const stands = held.size != 0 && matchHeld(send);
       copyFreshEvent(addItem(), send);
       if (stands) continue;
-      if (attachmentOf(send) > 0 && lazy) retain(attachmentOf(send));
+      if (lazy) retainForTrail(send);
     }
     notice(Notice.Sent, send);
     deliverAs(send, true);

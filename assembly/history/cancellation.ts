@@ -5,7 +5,7 @@ import { count } from "../counters";
 import { current, notice } from "../desk";
 import { Heap } from "../events/heap";
 import { attachmentOf, before, copyEvent, copyKey, KEY_BYTES, sameKey, targetOf, uidOf } from "../events/record";
-import { release, sameData } from "../host";
+import { release, retain, sameData } from "../host";
 import { Counter, EventAt, Notice } from "../layout";
 import { allocate, free } from "../memory";
 import { deliver } from "../sync/delivery";
@@ -19,6 +19,11 @@ export let held = changetype<Heap>(0);
 export function setUpCancellation(isLazy: bool): void {
   lazy = isLazy;
   held = Heap.make();
+}
+
+/** Call for each send that goes into the trail, if `lazy`. */
+/* @inline */ export function retainForTrail(send: usize): void {
+  if (attachmentOf(send) > 0) retain(attachmentOf(send));
 }
 
 export function retract(send: usize, cause: usize): void {

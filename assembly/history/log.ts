@@ -99,7 +99,9 @@ export function setUpLog(slotCount: u32, firstPosition: u32): void {
   return entry.flags & Flag.Undone || targetOf(entry.event) != id || before(entry.event, key) ? -1 : slot;
 }
 
-export function keep(entry: Entry, bytes: u32): void {
+/** The host keeps this much for the event that it is running, and wants to hear when that commits. */
+export function keep(slot: u32, bytes: u32): void {
+  const entry = entryAt(slot);
   entry.flags |= Flag.Kept;
   entry.keptBytes += bytes;
   keptBytes += bytes;

@@ -1,4 +1,5 @@
 import { parse, stringify } from "devalue";
+import { EventAt, Size } from "../../assembly/layout.ts";
 import { firstDifference } from "../model/difference.ts";
 import { Attachment } from "../model/effects.ts";
 
@@ -6,6 +7,8 @@ import { Attachment } from "../model/effects.ts";
 export class Attachments {
   /** What the live attachments take. */
   bytes = 0;
+  /** Keeps the reads of `fetch` from being optimised away. */
+  protected fetched = 0;
   private readonly items: (Attachment | undefined)[] = [undefined];
   private readonly references: number[] = [0];
   private readonly free: number[] = [];
@@ -22,6 +25,14 @@ export class Attachments {
   /** Undefined for handle 0. */
   get(handle: number): Attachment | undefined {
     return this.items[Math.abs(handle)];
+  }
+
+  /** Reads the data of a batch on the `desk`, so that its cache misses overlap. */
+  fetch(desk: Int32Array, batchSize: number): void {
+    for (let i = 0; i < batchSize; i++) {
+      const data = this.items[desk[(i << Size.BatchWordShift) + EventAt.Attachment / 4]]?.data;
+      if (typeof data?.[0] === "object") this.fetched = i;
+    }
   }
 
   retain(handle: number): void {

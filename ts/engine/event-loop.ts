@@ -9,9 +9,11 @@ export type EventLoop = (count: number) => number;
 export interface Detours {
   /** Ends the batch with the current event. */
   singleOut(): void;
-  /** Runs an event that has an attachment. */
+  /** Runs a timer. */
   carefully: EventRunner;
-  /** After the handler, if it had effects or the event has an attachment. */
+  /** Takes in the handler's effects and returns true, unless they end the loop or need the desk to themselves. */
+  take(slot: number): boolean;
+  /** Takes in those that do. */
   finish(slot: number): number | undefined;
   fail(thrown: unknown, slot: number): number;
 }
@@ -39,15 +41,14 @@ export function eventLoop(
     ctx.clear();
     if (firstSlot < 0) return firstSlot;
     const size = words[DeskAt.BatchSize / 4];
-    // An event with an attachment comes alone.
-    const attached = words[EventAt.Attachment / 4] !== 0;
+    const isTimer = words[EventAt.Attachment / 4] < 0;
     ctx.cutOff = size === 0 ? 0 : ctx.doubles[(size << Size.BatchWordShift) >> 1];
     for (let i = 0; i < fetchers.length; i++) fetchers[i](size);
     try {
-      for (let route = ctx.begin(0); route >= 0;)
-        route = (attached ? detours.carefully : runners[route])(slotFrom(firstSlot), undefined) ?? ctx.advance();
-      // Earlier sends of the batch make a deskful smaller, so the limit can fall between two spills.
-      ctx.effects?.checkSends(ctx.nextSend - ctx.firstSend);
+      for (let route = ctx.begin(0); route >= 0;) {
+        route = (isTimer ? detours.carefully : runners[route])(slotFrom(firstSlot), undefined) ?? ctx.advance();
+        if (ctx.effects !== undefined && detours.take(slotFrom(firstSlot))) route = ctx.advance();
+      }
     } catch (thrown) {
       return detours.fail(thrown, slotFrom(firstSlot));
     }
@@ -55,7 +56,7 @@ export function eventLoop(
     pace.left -= ran;
     // To offer an event that then does not run costs about as much as a call saves.
     pace.limit = ran < size || ctx.cutOff < 0 ? (pace.limit + ran) >> 1 : Math.min(pace.limit + 1, Size.DeskEvents);
-    return attached || ctx.effects !== undefined ? detours.finish(slotFrom(firstSlot)) : undefined;
+    return ctx.effects !== undefined ? detours.finish(slotFrom(firstSlot)) : undefined;
   };
 
   return (count) => {

@@ -19,6 +19,8 @@ import { Timers } from "./timers.ts";
 const SHOWN = DeskAt.Shown / 4;
 /** This much in new outputs ends a call of `run`, so that they can be handed over. */
 const OUTPUT_BATCH_BYTES = 1 << 18;
+/** The kernel looks at its budget between batches, so an event that keeps more than this ends one. */
+const BATCHED_BYTES = 1 << 12;
 
 /** What every thread of a run is told. */
 export interface PartitionSettings extends KernelSettings {
@@ -84,6 +86,7 @@ export class Partition {
       this.attachments,
       this.timers,
       settings.outputs ? this.outbox : undefined,
+      (slot, bytes) => this.keep(slot, bytes),
     );
     this.ids = idsByKind(plan, kernel.owners(plan.processCount), thread);
     this.stores = makeStores(this.ids, {
@@ -94,7 +97,7 @@ export class Partition {
       memory: () => kernel.views(),
       reserve: (wordCount) => kernel.exports.reserveZeroed(Math.min(4 * wordCount, 2 ** 32 - 1)) >>> 2,
       logWord: (word) => (this.singleOut(), kernel.exports.logWord(word)),
-      keep: (bytes) => (this.singleOut(), kernel.exports.keepOpen(bytes)),
+      keep: (slot, bytes) => this.keep(slot, bytes),
       postpone: () => this.postpone(),
       currentData: () => this.dataAt(this.ctx.at),
       currentEvent: () => this.eventAt(this.ctx.at),
@@ -141,7 +144,7 @@ export class Partition {
   tend(): void {
     const sampled = this.purity.sampleSoon();
     if (sampled !== undefined) this.runners[sampled] = this.carefully;
-    this.intake.chargeMemory();
+    this.intake.tend();
     if (this.optimistic) this.kernel.exports.pollSoon();
   }
 
@@ -181,15 +184,36 @@ export class Partition {
   private makeLoop(): EventLoop {
     const { ctx, optimistic } = this;
     const { nextOptimistic, nextAlone } = this.kernel.exports;
-    this.plainRunners = this.plan.routes.map((route) => this.stores[route.kind.index].runnerFor(route));
+    this.plainRunners = this.plan.routes.map((route) => this.runnerFor(route));
     const fetchers = this.stores.flatMap((store) => store.fetch ?? []);
+    if (this.plan.routes.some(({ codec }) => codec.attached.length > 0))
+      fetchers.push((batchSize) => this.attachments.fetch(ctx.words, batchSize));
     const [next, noSlot] = optimistic ? [nextOptimistic, 0] : [nextAlone, NO_SLOT];
     return eventLoop(ctx, next, noSlot, this.runners, fetchers, {
       singleOut: () => this.singleOut(),
       carefully: this.carefully,
+      take: (slot) => this.take(slot),
       finish: (slot) => this.finish(slot),
       fail: (thrown, slot) => this.fail(thrown, slot),
     });
+  }
+
+  private runnerFor(route: Route): EventRunner {
+    const { ctx, attachments, optimistic } = this;
+    const run = this.stores[route.kind.index].runnerFor(route);
+    if (route.codec.attached.length === 0) return run;
+    const isNeededLater = optimistic || route.commit !== undefined;
+    return (slot) => {
+      const handle = ctx.words[ctx.at + EventAt.Attachment / 4];
+      const data = attachments.get(handle)!.data!;
+      run(slot, isNeededLater ? copyItems(data, "payload") : data);
+      if (!optimistic && handle > 0) attachments.release(handle);
+    };
+  }
+
+  private keep(slot: number, bytes: number): void {
+    if (bytes > BATCHED_BYTES) this.singleOut();
+    this.kernel.exports.keep(slot, bytes);
   }
 
   private get route(): Route {
@@ -211,7 +235,7 @@ export class Partition {
     return this.stores[this.plan.routes[route].kind.index];
   }
 
-  /** Runs an event that has an attachment, or is to be checked or counted. */
+  /** Runs an event that is a timer, or is to be checked or counted. */
   private readonly carefully: EventRunner = (slot) => {
     const { ctx, purity, profile, route } = this;
     const { index } = route;
@@ -219,11 +243,10 @@ export class Partition {
     if (purity.isDue(index)) this.checkPurity(slot);
     if (profile !== undefined) profile.events[ctx.self]++;
     else if (!purity.isDue(index)) this.runners[index] = this.plainRunners[index];
-    const attachment = this.attachments.get(ctx.words[ctx.at + EventAt.Attachment / 4]);
-    if (attachment?.timer !== undefined) this.timers.set(ctx.self, slot, attachment.timer, undefined);
-    const data = attachment?.data;
-    const isNeededLater = data !== undefined && (this.optimistic || route.commit !== undefined);
-    return this.plainRunners[index](slot, isNeededLater ? copyItems(data, "payload") : data);
+    const handle = ctx.words[ctx.at + EventAt.Attachment / 4];
+    if (handle < 0) this.timers.set(ctx.self, slot, this.attachments.get(handle)!.timer!, undefined);
+    this.plainRunners[index](slot, undefined);
+    if (handle < 0 && !this.optimistic) this.attachments.release(handle);
   };
 
   private checkPurity(slot: number): void {
@@ -235,12 +258,21 @@ export class Partition {
     }
   }
 
+  private take(slot: number): boolean {
+    const { ctx } = this;
+    const effects = ctx.effects!;
+    // Earlier sends of the batch make a deskful smaller, so the limit can fall between two spills.
+    if (effects.spilled !== undefined) effects.checkSends(ctx.nextSend - ctx.firstSend);
+    if (effects.spilled !== undefined || effects.stopped || this.outbox.bytes + effects.outputBytes > this.outputMark)
+      return false;
+    this.intake.take(effects, slot);
+    ctx.effects = undefined;
+    return true;
+  }
+
   private finish(slot: number): number | undefined {
     this.singleOut();
-    const { effects, words } = this.ctx;
-    if (!this.optimistic && words[EventAt.Attachment / 4] !== 0)
-      this.attachments.release(words[EventAt.Attachment / 4]);
-    if (effects === undefined) return undefined;
+    const effects = this.ctx.effects!;
     this.intake.take(effects, slot);
     if (effects.stopped) this.haltAfter(slot, undefined);
     if (effects.stopped && !this.optimistic) return Step.Paused;

@@ -40,7 +40,7 @@ export class Timers {
     }
     if (timer !== undefined) timer.armed = true;
     if (slot >= 0) {
-      if (this.replaced[slot] === undefined) this.kernel.exports.keepOpen(0);
+      if (this.replaced[slot] === undefined) this.kernel.exports.keep(slot, 0);
       this.replaced[slot] = { name, timer: old, earlier: this.replaced[slot] };
     }
     return old !== undefined;

@@ -21,9 +21,11 @@ export interface KernelExports {
   /** Queues the record at `DeskAt.Shown`. */
   enqueueShown(): void;
   logWord(word: number): void;
-  keepOpen(bytes: number): void;
   haltOpen(): void;
   postponeOpen(): number;
+  /** Asks to hear when the event in `slot` commits, and counts `bytes` as held until then. It may be in a batch. */
+  keep(slot: number, bytes: number): void;
+  /** Not during a batch. */
   noteDisarmed(timerCount: number): void;
   /** Exchanges records with the other threads now. Returns whether a round of GVT ended. */
   synchronise(): number;

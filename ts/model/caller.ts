@@ -28,6 +28,8 @@ export function generateAround<T>(
 
 /** Source that runs `step`, then runs it for the next events of the batch while they have this route. See `EventRunner`. */
 export function repeating(route: Route, step: string): string {
+  // Each of its events comes with other data.
+  if (route.codec.attached.length > 0) return step;
   return `let route; do { { ${step} } if (slot >= 0) slot++; } while ((route = ctx.advance()) === ${route.index}); return route;`;
 }
 

@@ -77,13 +77,15 @@ export class HandlerContext implements Views {
     return this.words[at + EventAt.Route / 4];
   }
 
-  /** Ends an event of a batch. Begins the next and returns its route, or returns -1 if no other may run. */
+  /** Ends an event of a batch. Begins the next and returns its route, or returns -1 if no other may run, or not before its `effects` are taken. */
   advance(): number {
     // The mask changes nothing, but tells the compiler that no index is out of bounds.
     const index = (this.at >> Size.BatchWordShift) & (Size.DeskEvents - 1);
     const at = (index + 1) << Size.BatchWordShift;
     this.words[DeskAt.SendEnds / 4 + index] = this.nextSend;
-    return this.doubles[at >> 1] < this.cutOff && this.nextSend <= Size.DeskSends / 2 ? this.begin(at) : -1;
+    return this.doubles[at >> 1] < this.cutOff && this.nextSend <= Size.DeskSends / 2 && this.effects === undefined
+      ? this.begin(at)
+      : -1;
   }
 
   /** Forgets what handlers have done. */
@@ -198,7 +200,6 @@ export class HandlerContext implements Views {
   }
 
   private openEffects(): Effects {
-    this.cutOff = -1;
     return (this.effects ??= new Effects());
   }
 

@@ -28,7 +28,7 @@ export class CommitStore extends ObjectStore {
     }
     if (replay !== undefined) {
       replay.push(this.ctx, this.host.currentData());
-      this.host.keep(0);
+      this.host.keep(slot, 0);
     }
     state = this.form.apply(call, state, data, this.ctx);
     if (this.inPlace) this.checkPlain(id, state);

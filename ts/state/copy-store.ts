@@ -121,7 +121,7 @@ export class CopyStore extends ObjectStore {
         if (this.replays.length > 0) this.replays[index] = replay;
         this.saved[slot] = copy;
         this.replaced[slot] = last;
-        if (last !== undefined || lastSize.bytes > LARGE_BYTES) this.host.keep(lastSize.bytes);
+        if (last !== undefined || lastSize.bytes > LARGE_BYTES) this.host.keep(slot, lastSize.bytes);
       }
     }
     if (replay !== undefined) {

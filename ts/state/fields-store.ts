@@ -60,7 +60,7 @@ export class FieldsStore implements Store {
   }
 
   private afterHandler(route: Route, id: number, slot: number): void {
-    if (this.committedAt !== undefined && slot !== NO_SLOT) this.host.keep(0);
+    if (this.committedAt !== undefined && slot !== NO_SLOT) this.host.keep(slot, 0);
     else if (route.commit !== undefined) this.host.rehearsal.commit(this.host.currentEvent(), this.state(id));
   }
 

@@ -13,7 +13,7 @@ export class ImmutableStore extends ObjectStore {
     if (slot !== NO_SLOT) this.before[slot] = state;
     this.states[id - this.first] = this.form.apply(call, state, data, this.ctx);
     if (slot !== NO_SLOT && lastSize.bytes > LARGE_BYTES && this.states[id - this.first] !== state)
-      this.host.keep(lastSize.bytes);
+      this.host.keep(slot, lastSize.bytes);
   }
 
   undo(id: number, slot: number): void {

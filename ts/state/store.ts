@@ -24,8 +24,8 @@ export interface StoreHost {
   /** Returns the word at which this many zeroed words start. */
   reserve(wordCount: number): number;
   logWord(word: number): void;
-  /** Asks for `commit` to be called for the current event, and counts `bytes` as held until then. */
-  keep(bytes: number): void;
+  /** Asks for `commit` to be called for the current event, whose slot this is, and counts `bytes` as held until then. */
+  keep(slot: number, bytes: number): void;
   /** Puts the current event off until it cannot be undone, and returns true; or returns false if it already cannot. */
   postpone(): boolean;
   /** The attached data of the current event, which must not be changed. */
