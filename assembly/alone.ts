@@ -20,7 +20,7 @@ export function setUntil(time: f64): void {
 /** Takes the sends on the desk, and puts up to `limit` more events there. Returns 0, or `Step.Paused`. */
 export function nextAlone(ran: u32, sendCount: u32, limit: u32): i32 {
   if (offered()) settleAlone(ran);
-  else takeSends(sendCount, Sending.Alone);
+  else takeSendsAlone(sendCount);
   while (true) {
     let event = peek();
     if (!event || timeOf(event) >= until) return Step.Paused;
@@ -33,6 +33,10 @@ export function nextAlone(ran: u32, sendCount: u32, limit: u32): i32 {
     drop(event);
     if (live) return 0;
   }
+}
+
+export function takeSendsAlone(sendCount: u32): void {
+  takeSends(sendCount, Sending.Alone);
 }
 
 function offerAlone(limit: u32): bool {

@@ -1,9 +1,11 @@
 // The kernel's exports. `KernelExports` in the host describes each.
-import { settleAlone, setUntil } from "./alone";
+import { settleAlone, setUntil, takeSendsAlone } from "./alone";
 import { counted, setUpCounters } from "./counters";
 import { current, setUpDesk } from "./desk";
 import { isDisarmed, noteDead, sweepIfCluttered } from "./events/annihilation";
-import { drop, population, setUpQueue } from "./events/queue";
+import { freeChain } from "./events/chain";
+import { drop, empty, population, setUpQueue } from "./events/queue";
+import { bucketsPerTime } from "./events/wheel";
 import { setUpCancellation } from "./history/cancellation";
 import { lastCommitted, setUpFossils } from "./history/fossils";
 import { head, setUpLog, tail } from "./history/log";
@@ -11,7 +13,7 @@ import { setUpTrail } from "./history/trail";
 import { Counter } from "./layout";
 import { setUpMemory } from "./memory";
 import { firstPositive, pollSoon, settleOptimistic, setUpOptimism, takeSendsOptimistic } from "./optimistic";
-import { Sending, setUpSends, takeSends } from "./sends";
+import { setUpSends } from "./sends";
 import { waitForMarkers } from "./sync/doorbell";
 import { gvt, missingReports, setUpGvt } from "./sync/gvt";
 import { setUpHalt } from "./sync/halt";
@@ -74,7 +76,7 @@ export function singleOut(ran: u32): void {
 }
 
 export function flush(sendCount: u32): void {
-  if (threadCount == 1) takeSends(sendCount, Sending.Alone);
+  if (threadCount == 1) takeSendsAlone(sendCount);
   else takeSendsOptimistic(sendCount);
 }
 
@@ -87,6 +89,11 @@ export function firstLive(): usize {
   let first = firstPositive();
   for (; first && isDisarmed(first); first = firstPositive()) drop(first);
   return first;
+}
+
+export function clear(): void {
+  freeChain(empty(bucketsPerTime));
+  setUpCounters();
 }
 
 export function wait(spins: u32, milliseconds: f64): void {

@@ -41,10 +41,7 @@ export function setUpOptimism(window: f64, bytes: f64): void {
 /** Takes the sends on the desk, and puts up to `limit` more events there. Returns the first one's history slot, or a `Step`. */
 export function nextOptimistic(ran: u32, sendCount: u32, limit: u32): i32 {
   if (offered()) settleOptimistic(ran);
-  else if (open) {
-    takeSends(sendCount, Sending.Undoable);
-    changetype<Entry>(open).trailEnd = trailHead;
-  }
+  else if (open) takeSendsOptimistic(sendCount);
   open = null;
   let polled = false;
   while (true) {

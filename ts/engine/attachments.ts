@@ -35,6 +35,11 @@ export class Attachments {
     }
   }
 
+  clear(): void {
+    this.items.length = this.references.length = 1;
+    this.free.length = this.bytes = 0;
+  }
+
   retain(handle: number): void {
     this.references[Math.abs(handle)]++;
   }

@@ -6,9 +6,12 @@ const FIRST_LOOK_MILLISECONDS = 40;
 const WORTH_MILLISECONDS = 800;
 /** A crew's speed is measured over spans of this length. The best of a trial counts: early ones run cold code. */
 const SPAN_MILLISECONDS = 30;
+/** A trial may take this many spans, or this share of the rest of the run. One that is far behind ends at half that. */
 const TRIAL_SPANS = 5;
+const MOST_TRIAL_SPANS = 100;
+const TRIAL_SHARE = 0.04;
 /** What moving one process or pending event costs. */
-const MOVE_MILLISECONDS_PER_ROW = 0.0004;
+const MOVE_MILLISECONDS_PER_ROW = 0.0002;
 /** If all pending events together take less than this, threads would spend longer agreeing on them than running them. */
 const LEAST_PENDING_MILLISECONDS = 0.012;
 /** A model's behaviour may change, so the other choice is tried again, after this many times the cost of a trial. */
@@ -28,16 +31,19 @@ export interface Reading {
 export class AutoChoice {
   private span: Reading | undefined;
   private spans = 0;
-  /** Events and virtual time a millisecond: the best lately, and the best since the last move. */
+  /** Events a millisecond, the best lately; and virtual time a millisecond. */
   private speed = 0;
-  private bestSpeed = 0;
   private pace = 0;
-  /** During a trial: the speed to beat, and when it began. */
-  private trial: { rival: number; began: number } | undefined;
+  /** During a trial: the speed to beat, when it began, and how many spans it may take. */
+  private trial: { rival: number; began: number; spans: number } | undefined;
   private nextTry = FIRST_LOOK_MILLISECONDS;
   private losses = 0;
   private returning = false;
   private onThreads = false;
+
+  get isTrying(): boolean {
+    return this.trial !== undefined;
+  }
 
   /** Returns whether the run should move now. */
   advise(reading: Reading): boolean {
@@ -49,7 +55,6 @@ export class AutoChoice {
     this.spans++;
     // It fades slowly, because a crew is slowed while the next one starts, and must not look worse for that.
     this.speed = Math.max(speed, 0.99 * this.speed);
-    this.bestSpeed = Math.max(this.bestSpeed, speed);
     this.pace = (gvt - start.gvt) / elapsed;
     this.span = reading;
     if (this.trial !== undefined) return this.judge(reading);
@@ -60,19 +65,22 @@ export class AutoChoice {
   /** Call when the run has moved. `began` is the wall time at which it paused for that. */
   moved(began: number, ended: number): void {
     if (this.returning) this.rest(this.trial!.began, ended);
-    else this.trial = { rival: this.speed, began };
+    else {
+      const spans = Math.max(TRIAL_SPANS, (TRIAL_SHARE * this.remaining(this.span!)) / SPAN_MILLISECONDS);
+      this.trial = { rival: this.speed, began, spans: Math.min(spans, MOST_TRIAL_SPANS) };
+    }
     this.returning = false;
     this.onThreads = !this.onThreads;
     this.span = undefined;
-    this.spans = this.speed = this.bestSpeed = 0;
+    this.spans = this.speed = 0;
   }
 
   private judge(reading: Reading): boolean {
     // The other crew is already starting, and the run will move when it is ready.
     if (this.returning) return true;
-    const { rival, began } = this.trial!;
-    if (this.bestSpeed > 1.05 * rival && this.spans > 1) this.rest(began, reading.milliseconds);
-    else if (this.spans >= TRIAL_SPANS || (this.spans > 2 && this.bestSpeed < rival / 3))
+    const { rival, began, spans } = this.trial!;
+    if (this.speed > 1.05 * rival && this.spans > 1) this.rest(began, reading.milliseconds);
+    else if (this.spans >= spans || (this.spans >= spans / 2 && this.speed < rival / 3))
       this.returning = this.isWorthMoving(reading);
     return this.returning;
   }
@@ -83,10 +91,13 @@ export class AutoChoice {
     this.trial = undefined;
   }
 
-  private isWorthMoving({ milliseconds, gvt, until, processes, pendingEvents }: Reading): boolean {
-    // With no end in sight, a run is taken to last as long again as it has.
-    const remaining =
-      until < Infinity && this.pace > 0 ? Math.max((until - gvt) / this.pace, milliseconds / 4) : milliseconds;
-    return remaining > WORTH_MILLISECONDS + 6 * (processes + pendingEvents) * MOVE_MILLISECONDS_PER_ROW;
+  private isWorthMoving(reading: Reading): boolean {
+    const moveMilliseconds = (reading.processes + reading.pendingEvents) * MOVE_MILLISECONDS_PER_ROW;
+    return this.remaining(reading) > WORTH_MILLISECONDS + 6 * moveMilliseconds;
+  }
+
+  /** With no end in sight, a run is taken to last as long again as it has. */
+  private remaining({ milliseconds, gvt, until }: Reading): number {
+    return until < Infinity && this.pace > 0 ? Math.max((until - gvt) / this.pace, milliseconds / 4) : milliseconds;
   }
 }

@@ -8,7 +8,8 @@ import { layOutFields } from "../state/field-layout.ts";
 import type { Table } from "../state/table.ts";
 import { refuseCheckpoint } from "./checkpoint-frames.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import { EventTables, type Snapshot } from "./snapshot.ts";
+import { EventTables } from "./event-tables.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** What a model declares for one table. */
 export interface Declaration {

@@ -82,6 +82,7 @@ export class Crew {
   async load({ processes, events }: Snapshot): Promise<void> {
     const split = (tables: Table[]): Table[][] =>
       tables.map((table) => splitByOwner(table, this.owners, this.threadCount));
+    if (processes.length > 0) this.statuses.length = 0;
     const [processParts, eventParts] = [split(processes), split(events)];
     await this.ask((thread) => ({
       op: "load",

@@ -1,11 +1,11 @@
-import { Size } from "../../assembly/layout.ts";
+import { EventAt, Size } from "../../assembly/layout.ts";
 import { captureAttachment } from "../model/effects.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { viewsOf } from "../model/field-types.ts";
-import { compareKeys, type EventKey } from "../model/order.ts";
+import { compareKeys, type EventKey, writeKey } from "../model/order.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Table } from "../state/table.ts";
-import { EventTables } from "./snapshot.ts";
+import { EventTables } from "./event-tables.ts";
 
 /** Events from outside the model, checked and kept until the next run. */
 export class Injections {
@@ -33,22 +33,22 @@ export class Injections {
       throw new TidewarpError("InvalidSend", `A time must be a number from 0 on, not ${show(time)}`, { value: time });
     }
     route.codec.write(this.scratch, 0, payload);
-    const own = route.codec.read(this.scratch, 0, captureAttachment(route, payload, undefined).data);
+    const { data } = captureAttachment(route, payload, undefined);
     if (time === Infinity) return;
-    let sequence = this.counts.get(time) ?? 0;
-    const key = { time: time + 0, depth: 0, sentAt: time + 0, sender: -1, sequence };
+    const key = { time: time + 0, depth: 0, sentAt: time + 0, sender: -1, sequence: this.counts.get(time) ?? 0 };
     if (lastCommitted !== undefined && compareKeys(key, lastCommitted) < 0) {
       const message = `An event injected at time ${time} would come before one that has committed at time ${lastCommitted.time}`;
       throw new TidewarpError("InvalidSend", message, { process: first, time, type, value: time });
     }
     this.waiting ??= new EventTables(this.plan);
-    for (let target = first; target < end; target++) {
-      this.waiting.add(
-        { time: key.time, depth: 0, sentAt: key.time, sender: -1, sequence: sequence++, target, route, payload: own },
-        undefined,
-      );
+    const { words } = this.scratch;
+    words[EventAt.Route / 4] = route.index;
+    for (let target = first; target < end; target++, key.sequence++) {
+      writeKey(this.scratch, 0, key);
+      words[EventAt.Target / 4] = target;
+      this.waiting.add(words, 0, data, undefined);
     }
-    this.counts.set(time, sequence);
+    this.counts.set(time, key.sequence);
   }
 
   take(): Table[] | undefined {

@@ -56,8 +56,16 @@ export function startLaneThread(
   return thread;
 }
 
-/** A lane on each of several workers, over one shared memory. */
-export function workerThreads(model: AnyModel, threadCount: number, spawn: (() => unknown) | undefined): Launcher {
+/**
+ * A lane on each of several workers, over one shared memory. Up to `atOnce` of them start together, and one more as
+ * each of those is ready.
+ */
+export function workerThreads(
+  model: AnyModel,
+  threadCount: number,
+  spawn: (() => unknown) | undefined,
+  atOnce = threadCount,
+): Launcher {
   return {
     threadCount,
     async launch(settings, spec, hear) {
@@ -65,27 +73,33 @@ export function workerThreads(model: AnyModel, threadCount: number, spawn: (() =
       const memory = openMemory(spec);
       const spins = threadCount > availableCores() ? 0 : Math.ceil(SPINS / (threadCount - 1 || 1));
       const threads: Thread[] = [];
-      const close = async (idle: boolean): Promise<void> => {
-        const hasEffects = model.kinds.some((kind) => kind.commit !== undefined);
-        const ended = await Promise.all(threads.map((thread) => thread.end(idle, hasEffects)));
-        if (ended.every(Boolean)) closeMemory(memory);
-      };
-      try {
-        for (let thread = 0; thread < threadCount; thread++) {
-          threads.push(startLaneThread(model, spawn, (message) => hear(thread, message)));
+      let closed = false;
+      const startAnother = (): void => {
+        const thread = threads.length;
+        if (closed || thread === threadCount) return;
+        try {
+          threads.push(
+            startLaneThread(model, spawn, (message) => {
+              hear(thread, message);
+              if (message.kind === "reply") startAnother();
+            }),
+          );
           threads[thread].post({ op: "open", thread, settings, module, memory, spins });
+        } catch (error) {
+          closed = true;
+          hear(thread, { kind: "failure", error: workerFailed("A thread could not start", error) });
         }
-      } catch (error) {
-        // Told first, or the exits of the threads that did start would pass for the cause.
-        const failure = workerFailed("A thread could not start", error);
-        hear(0, { kind: "failure", error: failure });
-        await close(false);
-        throw failure;
-      }
+      };
+      for (let i = 0; i < atOnce; i++) startAnother();
       return {
         send: (thread, command) => threads[thread].post(command),
         hold: (held) => threads.forEach((thread) => thread.hold(held)),
-        close,
+        async close(idle) {
+          closed = true;
+          const hasEffects = model.kinds.some((kind) => kind.commit !== undefined);
+          const ended = await Promise.all(threads.map((thread) => thread.end(idle, hasEffects)));
+          if (ended.every(Boolean)) closeMemory(memory);
+        },
       };
     },
   };

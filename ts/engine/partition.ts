@@ -129,6 +129,14 @@ export class Partition {
     }
   }
 
+  /** Forgets every pending event, and all that it has counted. A partition that keeps history must not have run. */
+  clear(): void {
+    this.kernel.exports.clear();
+    this.attachments.clear();
+    this.timers.clear();
+    this.profile?.events.fill(0);
+  }
+
   resume(until: number): void {
     this.halt = undefined;
     this.kernel.exports.resume(until);

@@ -22,6 +22,8 @@ export class Run {
   /** Under "auto": where the run may move, and that crew while it starts or waits. */
   private other: Launcher | undefined;
   private standby: { crew: Crew; ready: boolean } | undefined;
+  /** The calling thread's crew while workers are on trial. A new one would have to compile its code again, and less well. */
+  private benched: Crew | undefined;
   private readonly choice = new AutoChoice();
   private whyOneThread: string | undefined;
   /** What earlier crews did. */
@@ -108,7 +110,12 @@ export class Run {
 
   async close(error: unknown): Promise<void> {
     this.other = undefined;
-    await Promise.all([this.crew.close(error), this.standby?.crew.close(error), this.closing]);
+    await Promise.all([
+      this.crew.close(error),
+      this.standby?.crew.close(error),
+      this.benched?.close(error),
+      this.closing,
+    ]);
   }
 
   private hire(launcher: Launcher): Crew {
@@ -151,6 +158,7 @@ export class Run {
     const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, ...sizes });
     if (this.standby?.ready) this.crew.pause();
     else if (advised && this.standby === undefined) void this.prepare(this.other);
+    else if (!this.choice.isTrying) this.bench(undefined);
   }
 
   /** The run does not wait for an asynchronous `onProgress`, but it ends if that rejects. */
@@ -165,13 +173,20 @@ export class Run {
   /** Starts the other crew while this one runs on. If it cannot start, the run stays where it is. */
   private async prepare(launcher: Launcher): Promise<void> {
     try {
-      const standby = (this.standby = { crew: this.hire(launcher), ready: false as boolean });
+      const standby = (this.standby = { crew: this.benched ?? this.hire(launcher), ready: false as boolean });
+      this.benched = undefined;
       await standby.crew.ready;
       standby.ready = true;
     } catch (error) {
       this.other = this.standby = undefined;
       this.whyOneThread = `threads could not start: ${messageOf(error)}`;
     }
+  }
+
+  /** Closes any crew that was benched before. */
+  private bench(crew: Crew | undefined): void {
+    if (this.benched !== undefined) this.closing = Promise.all([this.closing, this.benched.close(undefined)]);
+    this.benched = crew;
   }
 
   private async move(crew: Crew): Promise<void> {
@@ -183,7 +198,8 @@ export class Run {
     this.crew = crew;
     this.standby = undefined;
     [this.launcher, this.other] = [this.other ?? this.launcher, this.other && this.launcher];
-    this.closing = Promise.all([this.closing, old.close(undefined)]);
+    this.bench(old);
+    if (old.threadCount > 1) this.bench(undefined);
     this.choice.moved(began, this.elapsed());
     this.whyOneThread = "one thread measured faster than several";
   }

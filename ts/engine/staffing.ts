@@ -31,7 +31,8 @@ export function staff({ model, processCount }: Plan, { workers = "auto", spawn }
   if (threadCount < 2) return { first, whyOneThread: "there is one core, or one process" };
   return {
     first,
-    other: workerThreads(model, threadCount, spawn),
+    // The run goes on while they start, and keeps its core.
+    other: workerThreads(model, threadCount, spawn, availableCores() - 1),
     whyOneThread: "the run was too short, or had too few events pending, to repay starting threads",
   };
 }

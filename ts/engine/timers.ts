@@ -46,6 +46,10 @@ export class Timers {
     return old !== undefined;
   }
 
+  clear(): void {
+    this.armed = [];
+  }
+
   private swap(id: number, name: TimerName, timer: Attachment | undefined): Attachment | undefined {
     if (this.armed.length === 0) this.armed = new Array(this.plan.processCount);
     let own = this.armed[id];

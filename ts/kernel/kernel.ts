@@ -37,6 +37,8 @@ export interface KernelExports {
   firstLive(): number;
   /** Removes all that is dead. If `listing`, calls `listed` for each event that stays. */
   sweep(listing: number): void;
+  /** Empties the queue, and starts the counters again. */
+  clear(): void;
   gvtAddress(): number;
   lastCommittedAddress(): number;
   read(counter: Counter): number;

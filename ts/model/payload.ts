@@ -10,6 +10,8 @@ type Fields = Record<string, unknown>;
 export interface PayloadCodec {
   /** The words of a record that this type uses. */
   readonly wordCount: number;
+  /** The word of a record at which each field that travels in it starts. */
+  readonly offsets: ReadonlyMap<string, number>;
   /** The fields that do not travel in the record. Their values, in this order, are the event's `data`. */
   readonly attached: readonly string[];
   /** Checks the numeric fields and stores those that travel in the record. */
@@ -102,6 +104,7 @@ function makeCodec(type: string, spec: EventSpecs[string]): PayloadCodec {
   );
   return {
     wordCount,
+    offsets,
     attached,
     readSource,
     writeSource,

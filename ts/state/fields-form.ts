@@ -6,6 +6,7 @@ import { FieldRecord } from "./field-access.ts";
 import { type FieldCalls, fieldCallsOf } from "./field-calls.ts";
 import { type Field, type FieldLayout, layOutFields } from "./field-layout.ts";
 import { refusePromise, type StateForm } from "./form.ts";
+import { Records } from "./records.ts";
 
 /** State as numbers at fixed offsets, in the kernel's memory or in a buffer of its own. */
 export class FieldsForm implements StateForm<FieldRecord> {
@@ -54,30 +55,10 @@ export class FieldsForm implements StateForm<FieldRecord> {
     for (const field of this.layout.fields) {
       const at = positionOf(state, field);
       if (field.length === undefined) data[field.name] = field.codec.read(state, at);
-      else this.readInto((data[field.name] = new field.codec.Column(field.length)), 0, state, field);
+      else
+        data[field.name] = new Records(state.words, new Uint32Array(1), 0).read(field.codec.Column, at, field.length);
     }
     return data;
-  }
-
-  /** Copies a field's values into a column, from index `start` on. */
-  readInto(
-    column: Record<number, number> & { set(values: ArrayLike<number>, start: number): void },
-    start: number,
-    state: FieldRecord,
-    field: Field,
-  ): void {
-    const at = positionOf(state, field);
-    if (field.length === undefined) column[start] = Number(field.codec.read(state, at));
-    else if (field.codec.wordCount === 2) column.set(state.doubles.subarray(at >> 1, (at >> 1) + field.length), start);
-    else column.set(state.words.subarray(at, at + field.length), start);
-  }
-
-  /** The reverse of `readInto`. */
-  writeFrom(column: Int32Array | Float64Array, start: number, state: FieldRecord, field: Field): void {
-    const at = positionOf(state, field);
-    const [view, index] = field.codec.wordCount === 2 ? [state.doubles, at >> 1] : [state.words, at];
-    if (field.length === undefined) view[index] = column[start];
-    else view.set(column.subarray(start, start + field.length), index);
   }
 
   /** Writes the first values that `init` returned. */

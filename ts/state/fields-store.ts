@@ -1,7 +1,9 @@
 import type { HandlerContext } from "../model/context.ts";
+import type { TypedArray } from "../model/plain-data.ts";
 import type { Kind, Route } from "../model/plan.ts";
 import { FieldRecord } from "./field-access.ts";
 import type { FieldsForm } from "./fields-form.ts";
+import { Records } from "./records.ts";
 import { type EventRunner, NO_SLOT, type Store, type StoreHost } from "./store.ts";
 import { type Column, fieldColumn, type Table } from "./table.ts";
 
@@ -80,23 +82,38 @@ export class FieldsStore implements Store {
   }
 
   save(ids: Uint32Array): Record<string, Column> {
+    const { narrowWords, wideWords, fields } = this.form.layout;
+    const { committedAt, live } = this;
+    const [narrow, wide] =
+      committedAt === undefined
+        ? this.liveRecords(ids)
+        : [0, narrowWords].map(
+            (at) => new Records(live.words, this.ranksOf(ids), narrowWords + wideWords, committedAt + at),
+          );
     const columns: Record<string, Column> = {};
-    for (const field of this.form.layout.fields) {
-      const width = field.length ?? 1;
-      const column = (columns[fieldColumn(field.name)] = new field.codec.Column(ids.length * width));
-      for (let row = 0; row < ids.length; row++)
-        this.form.readInto(column, row * width, this.committedState(ids[row]), field);
-    }
+    for (const { name, codec, offset, length, wide: isWide } of fields)
+      columns[fieldColumn(name)] = (isWide ? wide : narrow).read(codec.Column, offset, length);
     return columns;
   }
 
   load({ id: ids, columns }: Table): void {
-    for (const field of this.form.layout.fields) {
-      const column = columns[fieldColumn(field.name)] as Int32Array;
-      for (let row = 0; row < ids.length; row++)
-        this.form.writeFrom(column, row * (field.length ?? 1), this.state(ids[row]), field);
-    }
-    for (const id of ids) this.commitAsIs(id);
+    const [narrow, wide] = this.liveRecords(ids);
+    for (const field of this.form.layout.fields)
+      (field.wide ? wide : narrow).write(columns[fieldColumn(field.name)] as TypedArray, field.offset);
+    if (this.committedAt !== undefined) for (const id of ids) this.commitAsIs(id);
+  }
+
+  /** The narrow parts and the wide parts. */
+  private liveRecords(ids: Uint32Array): Records[] {
+    const { words } = this.live;
+    return [
+      new Records(words, ids, 1 << this.stateShift, this.stateAt),
+      new Records(words, this.ranksOf(ids), this.form.layout.wideWords, this.wideAt),
+    ];
+  }
+
+  private ranksOf(ids: Uint32Array): Uint32Array {
+    return this.elaborate ? ids.map((id) => this.ranks[id - this.kind.first]) : ids;
   }
 
   private wideOf(id: number): number {

@@ -1,4 +1,5 @@
 import { isTypedArray, type TypedArray, typedArrayClass } from "../model/plain-data.ts";
+import { Records, wordsOf } from "./records.ts";
 
 export type Column = TypedArray | unknown[];
 
@@ -13,14 +14,16 @@ export function fieldColumn(name: string): string {
   return `.${name}`;
 }
 
-export function selectRows(table: Table, rows: ArrayLike<number>): Table {
+function selectRows(table: Table, rows: Uint32Array): Table {
   const select = <C extends Column>(column: C): C => {
-    const width = column.length / (table.id.length || 1);
-    const selected = emptyLike(column, rows.length * width);
-    for (let row = 0, to = 0; row < rows.length; row++) {
-      for (let from = rows[row] * width, end = from + width; from < end;) selected[to++] = column[from++];
-    }
-    return selected;
+    if (!isTypedArray(column)) return column.slice(0, rows.length).map((_, row) => column[rows[row]]) as C;
+    const words = wordsOf(column);
+    const rowCount = table.id.length || 1;
+    return new Records(words, rows, words.length / rowCount).read(
+      typedArrayClass(column) as never,
+      0,
+      column.length / rowCount,
+    );
   };
   return { id: select(table.id), columns: mapColumns(table, (name) => select(table.columns[name])) };
 }
@@ -68,8 +71,11 @@ export function mergeById(tables: readonly Table[], first: number): Table {
 /** The rows whose process belongs to each thread. */
 export function splitByOwner(table: Table, owners: Uint8Array, threadCount: number): Table[] {
   if (threadCount === 1) return [table];
-  const rows = Array.from({ length: threadCount }, (): number[] => []);
-  for (let row = 0; row < table.id.length; row++) rows[owners[table.id[row]]].push(row);
+  const { id } = table;
+  const counts = new Uint32Array(threadCount);
+  for (let row = 0; row < id.length; row++) counts[owners[id[row]]]++;
+  const rows = Array.from(counts, (count) => new Uint32Array(count));
+  for (let row = id.length; row-- > 0;) rows[owners[id[row]]][--counts[owners[id[row]]]] = row;
   return rows.map((own) => selectRows(table, own));
 }
 
