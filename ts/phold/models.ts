@@ -64,6 +64,7 @@ export const phold = base.process("cell", {
 /** The same model with its state in ordinary objects. */
 export const pholdObjects = base.process("cell", {
   count: (params) => params.processes,
-  init: (ctx) => init(ctx, { a: 0, b: 0, c: 0, d: 0, count: 0, digest: 0 }),
+  // In the order of `fields` above, V8 would give the states that declaration's hidden class, which holds strings.
+  init: (ctx) => init(ctx, { count: 0, digest: 0, a: 0, b: 0, c: 0, d: 0 }),
   on: { hop },
 });

@@ -4,6 +4,7 @@ import { checkData, lastSize } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
 import { CopyInterval } from "./copy-interval.ts";
 import { EventLog } from "./event-log.ts";
+import { noShape } from "./flat-shape.ts";
 import { checkReturned } from "./form.ts";
 import { ObjectStore, USUAL } from "./object-store.ts";
 import { Replay } from "./replay.ts";
@@ -26,8 +27,7 @@ export class CopyStore extends ObjectStore {
   override runnerFor(route: Route): EventRunner {
     const general = super.runnerFor(route);
     const { ctx, states, first, words, stateAt, stateShift, saved, spares, replays, shape } = this;
-    const { source } = shape;
-    if (source === undefined || route.inverse !== undefined) return general;
+    if (shape === noShape || route.inverse !== undefined) return general;
     const recheck = (): void => this.checkPlain(ctx.self, states[ctx.self - first]);
     const scope = {
       states,
@@ -41,16 +41,17 @@ export class CopyStore extends ObjectStore {
       general,
       recheck,
       checkReturned,
-      keys: source.keys,
+      fits: shape.fits,
+ copy: shape.copy,
     };
     const around = (call: string): string => `
       const id = ctx.target;
       if (words[(stateAt + (id << stateShift)) | 0] !== ${USUAL} || replays.length > 0) return general(slot, data);
       const state = states[id - first];
-      if (slot !== ${NO_SLOT}) { let spare = spares[slot]; ${source.copy} saved[slot] = spares[slot] = spare; }
+      if (slot !== ${NO_SLOT}) saved[slot] = spares[slot] = copy(state, spares[slot]);
       ${call}
       if (returned !== undefined) checkReturned(returned, state);
-      ${source.check("return recheck()")}`;
+      if (!fits(state)) return recheck();`;
     return (
       generateAround<EventRunner>(route, ctx, scope, "slot, data", (call) => repeating(route, around(call))) ?? general
     );

@@ -4,12 +4,13 @@ import { generate } from "../model/generate.ts";
 /** The quick way to check and copy the flat states of a kind that have the usual keys in the usual order. */
 export interface FlatShape {
   fits(state: unknown): boolean;
-  copy(state: unknown): unknown;
-  /** The same for generated code. `copy` overwrites `spare`, which is an earlier copy, or sets it to a new one. */
-  readonly source?: { keys: string[]; check(otherwise: string): string; copy: string };
+  /** Overwrites `spare`, which is an earlier copy, if there is one. */
+  copy(state: unknown, spare?: unknown): unknown;
+  /** Reads from each line of the cache that the state takes. */
+  touch(state: unknown): boolean;
 }
 
-export const noShape: FlatShape = { fits: () => false, copy: (state) => state };
+export const noShape: FlatShape = { fits: () => false, copy: (state) => state, touch: (state) => typeof state === "function" };
 
 const shapes = new WeakMap<KindDefinition, FlatShape>();
 
@@ -34,22 +35,20 @@ export function flatShapeOf(kind: KindDefinition, example: object): FlatShape {
 
 function makeShape(kind: KindDefinition, keys: string[]): FlatShape {
   const names = keys.map((key) => JSON.stringify(key));
-  const literal = `{ ${names.map((name) => `${name}: state[${name}]`).join()} }`;
-  const primitive = (
-    name: string,
-  ): string => `(typeof (value = state[${name}]) === "number" || typeof value === "boolean"
-    || typeof value === "string" || value === null || value === undefined)`;
-  const source = {
-    keys,
-    check: (otherwise: string) => `
+  const primitive = (name: string): string =>
+    `&& (typeof (value = state[${name}]) === "number" || typeof value === "boolean" || typeof value === "string" || value === null || value === undefined)`;
+  const body = `return {
+    fits(state) {
       let count = 0, value;
-      for (const key in state) {
-        if (key !== keys[count++]) ${otherwise};
-      }
-      if (!(${[`count === ${keys.length}`, ...names.map(primitive)].join(" && ")})) ${otherwise};`,
-    copy: `if (spare === undefined) spare = ${literal}; else { ${names.map((name) => `spare[${name}] = state[${name}];`).join("")} }`,
-  };
-  const body = `return { fits(state) { ${source.check("return false")} return true; }, copy: (state) => (${literal}) };`;
-  const generated = generate<FlatShape>(kind, { keys }, body);
-  return generated ? { ...generated, source } : { ...noShape };
+      for (const key in state) if (key !== keys[count++]) return false;
+      return count === ${keys.length} ${names.map(primitive).join("")};
+    },
+    copy(state, spare) {
+      if (spare === undefined) return { ${names.map((name) => `${name}: state[${name}]`)} };
+      ${names.map((name) => `spare[${name}] = state[${name}];`).join("")}
+      return spare;
+    },
+    touch: (state) => state === null ${names.map((name, i) => ((names.length - 1 - i) % 8 === 0 ? `|| state[${name}] === -1` : "")).join("")},
+  };`;
+  return generate<FlatShape>(kind, { keys }, body) ?? { ...noShape };
 }

@@ -14,6 +14,7 @@ import type { Column, Table } from "./table.ts";
 const FLAT = 0;
 export const USUAL = -1;
 const MANY_STATES = 4000;
+const indices = /* @__PURE__ */ new Int32Array(Size.DeskEvents);
 
 /**
  * What all stores of states as objects share.
@@ -60,13 +61,15 @@ export abstract class ObjectStore implements Store {
   }
 
   private fetchAll(batchSize: number): void {
-    const { states, first } = this;
+    const { states, first, shape } = this;
     const { words } = this.ctx;
     let found = 0;
+    // Two short loops, so that the processor has many more misses under way than in one long one.
     for (let i = 0; i < batchSize; i++) {
       const index = words[(i << Size.BatchWordShift) + EventAt.Target / 4] - first;
-      if (index >= 0 && index < states.length && typeof states[index] === "object") found++;
+      if (index >= 0 && index < states.length && states[index] !== undefined) indices[found++] = index;
     }
+    for (let i = found; i-- > 0;) if (shape.touch(states[indices[i]])) found--;
     this.fetched = found;
   }
 
