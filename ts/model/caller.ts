@@ -6,6 +6,13 @@ import { generate } from "./generate.ts";
 import type { Route } from "./plan.ts";
 
 /**
+ * A model's first events reach their handlers through a proxy, so V8 compiles the handlers by themselves and learns how
+ * much each inlines. Not knowing that, it inlines a large handler into its caller and has no budget left for the sends.
+ */
+const WARMING_EVENTS = 200_000;
+const warmings = new WeakMap<object, { events: number }>();
+
+/**
  * Generates a function of `parameters`, which include the event's attached `data`. Its body is `around(call)`, where
  * `call` runs the handler on `state` and declares what it `returned`.
  */
@@ -17,11 +24,15 @@ export function generateAround<T>(
   around: (call: string) => string,
 ): T | undefined {
   const call = `let returned;
-    { const words = deskWords, doubles = deskDoubles, at = ctx.at & ${(Size.DeskEvents - 1) << Size.BatchWordShift}; returned = handler(state, ${codec.readSource}, ctx); }`;
+    { const words = deskWords, doubles = deskDoubles, at = ctx.at & ${(Size.DeskEvents - 1) << Size.BatchWordShift};
+      if (warming.events === 0) returned = handler(state, ${codec.readSource}, ctx);
+      else returned = (warming.events--, veiled)(state, ${codec.readSource}, ctx); }`;
+  const { model } = ctx.plan;
+  const warming = warmings.get(model) ?? warmings.set(model, { events: WARMING_EVENTS }).get(model)!;
   // The source is the key of its code, so it names the type: two types with equal fields must not share call sites.
   return generate<T>(
     kind.definition,
-    { ...scope, ctx, handler, Payload: codec.Payload, deskWords: ctx.words, deskDoubles: ctx.doubles },
+    { ...scope, ctx, handler, veiled: new Proxy(handler, {}), warming, Payload: codec.Payload, deskWords: ctx.words, deskDoubles: ctx.doubles },
     `const type = ${JSON.stringify(type)}; return (${parameters}) => { ${around(call)} };`,
   );
 }
