@@ -12,7 +12,7 @@ test("a model with a few quick events pending is not tried on threads, and one w
 
 test("a choice to go back stands, even if the run speeds up before it has moved", () => {
   const choice = new AutoChoice();
-  const reading = { milliseconds: 0, committed: 0, gvt: 0, until: 1e9, processes: 1000, pendingEvents: 1000 };
+  const reading = { milliseconds: 0, committed: 0, gvt: 0, until: 60, processes: 1000, pendingEvents: 1000 };
   const adviseAfter = (eventCount) => {
     reading.milliseconds += 50;
     reading.committed += eventCount;
@@ -26,4 +26,23 @@ test("a choice to go back stands, even if the run speeds up before it has moved"
   expect([10, 10, 10, 10, 5000].map(adviseAfter)).toEqual([false, false, false, true, true]);
   move();
   expect([1000, 1000, 1000].map(adviseAfter)).toEqual([false, false, false]);
+});
+
+test("a long run gives slow starters more time than a short one does", () => {
+  const spansUntilReturn = (until) => {
+    const choice = new AutoChoice();
+    const reading = { milliseconds: 0, committed: 0, gvt: 0, until, processes: 1000, pendingEvents: 1000 };
+    const adviseAfter = (eventCount) => {
+      reading.milliseconds += 30;
+      reading.committed += eventCount;
+      reading.gvt += eventCount;
+      return choice.advise({ ...reading });
+    };
+    while (!adviseAfter(1000));
+    choice.moved(reading.milliseconds, reading.milliseconds);
+    let spans = 0;
+    while (!adviseAfter(500)) spans++;
+    return spans;
+  };
+  expect([100_000, 1_002_000, 1e12].map(spansUntilReturn)).toEqual([5, 40, 100]);
 });

@@ -32,7 +32,16 @@ export function generateAround<T>(
   // The source is the key of its code, so it names the type: two types with equal fields must not share call sites.
   return generate<T>(
     kind.definition,
-    { ...scope, ctx, handler, veiled: new Proxy(handler, {}), warming, Payload: codec.Payload, deskWords: ctx.words, deskDoubles: ctx.doubles },
+    {
+      ...scope,
+      ctx,
+      handler,
+      veiled: new Proxy(handler, {}),
+      warming,
+      Payload: codec.Payload,
+      deskWords: ctx.words,
+      deskDoubles: ctx.doubles,
+    },
     `const type = ${JSON.stringify(type)}; return (${parameters}) => { ${around(call)} };`,
   );
 }

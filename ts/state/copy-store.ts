@@ -42,7 +42,7 @@ export class CopyStore extends ObjectStore {
       recheck,
       checkReturned,
       fits: shape.fits,
- copy: shape.copy,
+      copy: shape.copy,
     };
     const around = (call: string): string => `
       const id = ctx.target;

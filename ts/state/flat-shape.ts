@@ -10,7 +10,11 @@ export interface FlatShape {
   touch(state: unknown): boolean;
 }
 
-export const noShape: FlatShape = { fits: () => false, copy: (state) => state, touch: (state) => typeof state === "function" };
+export const noShape: FlatShape = {
+  fits: () => false,
+  copy: (state) => state,
+  touch: (state) => typeof state === "function",
+};
 
 const shapes = new WeakMap<KindDefinition, FlatShape>();
 

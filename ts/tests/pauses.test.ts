@@ -6,6 +6,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { AutoChoice } from "../../build/dist/ts/engine/auto.js";
 import { Simulation } from "../../build/dist/ts/engine/simulation.js";
 import { callingThread, workerThreads } from "../../build/dist/ts/engine/launchers.js";
+import { Run } from "../../build/dist/ts/engine/run.js";
+import { Plan } from "../../build/dist/ts/model/plan.js";
+import { startWorker } from "../../build/dist/ts/platform/node.js";
 import { firstDifference } from "../model/difference.ts";
 import { drawParams, kinds, scramble } from "./models/scramble.js";
 import { dealt, observe } from "./modes.ts";
@@ -109,4 +112,27 @@ test("a run that moves between this thread and workers again and again gives the
   expect(firstDifference(seen, { outputs, reason, now, committed: stats.committed, states }, "run")).toBeUndefined();
   expect(profile.events.reduce((sum, count) => sum + count)).toBe(stats.committed);
   expect(stats.rolledBack).toBeGreaterThan(0);
+});
+
+test("workers that start in turn all start, unless the run is closed first", async () => {
+  const spawned = [];
+  const spawn = () => {
+    spawned.push(startWorker(new URL("../../build/dist/ts/platform/node-thread.js", import.meta.url)));
+    return spawned.at(-1);
+  };
+  const plan = new Plan(scramble, scramble.params);
+  const hire = () => new Run(plan, {}, { first: workerThreads(scramble, 3, spawn, 1) });
+
+  const run = hire();
+  await vi.waitUntil(() => spawned.length > 0, { interval: 1 });
+  expect(spawned).toHaveLength(1);
+  await run.begin(undefined);
+  expect(spawned).toHaveLength(3);
+  await run.close(undefined);
+
+  const early = hire();
+  await vi.waitUntil(() => spawned.length > 3, { interval: 1 });
+  await early.close(new Error("Closed early"));
+  await expect(early.crew.ready).rejects.toThrow("Closed early");
+  expect(spawned.map(({ threadId }) => threadId)).toEqual([-1, -1, -1, -1]);
 });

@@ -36,6 +36,8 @@ export const plantedFaults: Record<string, [file: string, right: string, wrong: 
   "every send has the same uid": ["sends.ts", "? 1 : (lastUid += 2)", "? 1 : lastUid"],
   "a process is in a batch twice": ["batch.ts", "ProcessAt.LastSlot) - firstSlot < size", "ProcessAt.LastSlot) < 0"],
   "a batch runs past the heap's first event": ["batch.ts", "recordOf(entry)) >= clear", "recordOf(entry)) > clear"],
+  "a late event joins a run that has no place free": ["events/queue.ts", "runAt == sorted || ", ""],
+  "a batch's lazy sends do not keep their payloads": ["batch.ts", "if (lazy) for", "if (false) for"],
   "a lazy match ignores the numeric fields": [
     "history/cancellation.ts",
     "load<u64>(a + at) != load<u64>(b + at)",
