@@ -57,12 +57,16 @@ function makeCodec(type: string, spec: EventSpecs[string]): PayloadCodec {
   });
   const inRecord = names.map((name) => numeric.find((field) => field.name === name && field.offset !== undefined));
 
+  // A whole number is never -0, in a record or in a checkpoint, so it must not be in `data` either.
+  const isWhole = names.map((name) => spec[name] === "i32" || spec[name] === "u32");
+
   function read(views: Views, at: number, data: unknown[] | undefined): Fields {
     const payload: Fields = {};
     let next = 0;
-    inRecord.forEach(
-      (field, i) => (payload[names[i]] = field ? field.codec.read(views, at + field.offset!) : data![next++]),
-    );
+    inRecord.forEach((field, i) => {
+      const value = field ? field.codec.read(views, at + field.offset!) : data![next++];
+      payload[names[i]] = isWhole[i] ? (value as number) + 0 : value;
+    });
     return payload;
   }
 
@@ -83,7 +87,9 @@ function makeCodec(type: string, spec: EventSpecs[string]): PayloadCodec {
 
   const keys = names.map((name) => JSON.stringify(name));
   const readSource = `new Payload(${inRecord.map(
-    (field, i) => field?.codec.source.read(`at + ${field.offset}`) ?? `data[${attached.indexOf(names[i])}]`,
+    (field, i) =>
+      field?.codec.source.read(`at + ${field.offset}`) ??
+      `data[${attached.indexOf(names[i])}]${isWhole[i] ? " + 0" : ""}`,
   )})`;
   // Once V8 knows a payload's hidden class, it knows this too, which it does not for `typeof`.
   const writeSource = `

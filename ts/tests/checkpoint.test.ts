@@ -195,3 +195,22 @@ test("a note that is not plain data is refused, and the simulation goes on", asy
   expect((await simulation.runUntil(2)).state("counter", 0).total).toBe(2);
   await simulation.close();
 });
+
+test("a whole number that does not fit in the event's record arrives as 0 for -0, with or without a checkpoint", async () => {
+  const names = Array.from({ length: 30 }, (_, index) => `n${index}`);
+  const all = (given) => Object.fromEntries(names.map((name) => [name, given]));
+  const model = defineModel({ events: { signed: all("i32"), unsigned: all("u32") } }).process("cell", {
+    count: 1,
+    init(ctx) {
+      for (const type of ["signed", "unsigned"]) ctx.send(0, 1, type, all(-0));
+    },
+    on: {
+      signed: (state, event) => void (state.signed = event),
+      unsigned: (state, event) => void (state.unsigned = event),
+    },
+  });
+  const simulation = await start(model);
+  onTestFinished(() => simulation.close());
+  for (const from of [undefined, await simulation.checkpoint()])
+    expect((await simulate(model, { from })).state("cell", 0)).toEqual({ signed: all(0), unsigned: all(0) });
+});
