@@ -8,6 +8,9 @@ import type { Attachments } from "./attachments.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Timers } from "./timers.ts";
 
+/** The kernel hears of disarmed timers between batches, so more than this many end one. */
+const BATCHED_DISARMS = 128;
+
 /** Takes in what a handler did besides plain sends, and charges what is kept of it to the memory limit. */
 export class Intake {
   private chargedKibibytes = 0;
@@ -21,6 +24,7 @@ export class Intake {
     /** Undefined if nobody listens to outputs. */
     private readonly outbox: Outbox | undefined,
     private readonly keep: StoreHost["keep"],
+    private readonly singleOut: () => void,
   ) {}
 
   /** If its sends have spilled, the event must be on the desk alone. */
@@ -46,6 +50,10 @@ export class Intake {
         this.disarmedCount += +this.timers.set(ctx.self, slot, name, attachment);
     }
     if (keptBytes > 0 && slot !== NO_SLOT) this.keep(slot, keptBytes);
+    if (this.disarmedCount > BATCHED_DISARMS) {
+      this.singleOut();
+      this.tend();
+    }
     this.chargeMemory();
   }
 

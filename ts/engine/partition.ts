@@ -87,6 +87,7 @@ export class Partition {
       this.timers,
       settings.outputs ? this.outbox : undefined,
       (slot, bytes) => this.keep(slot, bytes),
+      () => this.singleOut(),
     );
     this.ids = idsByKind(plan, kernel.owners(plan.processCount), thread);
     this.stores = makeStores(this.ids, {

@@ -3,7 +3,7 @@ import { defineModel, limits, simulate } from "tidewarp";
 import { phold, pholdTotals, plainLoop, workloads } from "tidewarp/phold";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "./models/beacon.js";
-import { bursting, hoarding, pipeline, shipping } from "./models/resource-cases.js";
+import { bursting, hoarding, pipeline, shipping, watchdogs } from "./models/resource-cases.js";
 import { dealt } from "./modes.ts";
 import { runScript } from "./scripts/run.ts";
 
@@ -57,6 +57,15 @@ describe("speculation throttles before memoryLimit", () => {
     await expect(run).rejects.toMatchObject({ code: "Aborted" });
     expect(made * 100_000).toBeLessThan(memoryLimit / 2);
   });
+});
+
+test.each([
+  ["with payloads", { bytes: 2000 }, 120_000],
+  ["many at a time", { timers: 200 }, 105_000],
+  ["in init", { cells: 5000, rearms: 40 }, 1],
+])("timers that are armed anew %s do not pile up", async (_name, params, until) => {
+  const { reason } = await simulate(watchdogs, { workers: 1, params, until, memoryLimit: 8 * MEBIBYTE });
+  expect(reason).toBe("until");
 });
 
 describe("a model that really is too large gets MemoryLimitExceeded", () => {

@@ -94,3 +94,28 @@ export const shipping = defineModel({
     },
   },
 });
+
+/** Each process arms its timers anew `rearms` times in `init`, and once at every tick. They never ring. */
+export const watchdogs = defineModel({
+  url: import.meta.url,
+  params: { cells: 1, timers: 1, bytes: 0, rearms: 0 },
+  events: { tick: {}, ring: { text: value() } },
+}).process("cell", {
+  count: (params) => params.cells,
+  init(ctx) {
+    for (let i = 0; i < ctx.params.rearms; i++) rearm(ctx);
+    ctx.send(ctx.self, 1, "tick");
+  },
+  on: {
+    tick(_state, _event, ctx) {
+      if (ctx.now > 100_000) rearm(ctx);
+      ctx.send(ctx.self, 1, "tick");
+    },
+    ring() {},
+  },
+});
+
+function rearm(ctx) {
+  for (let name = 0; name < ctx.params.timers; name++)
+    ctx.arm(name, 1e9, "ring", { text: "x".repeat(ctx.params.bytes) });
+}
