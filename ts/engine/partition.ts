@@ -135,6 +135,7 @@ export class Partition {
     this.kernel.exports.clear();
     this.attachments.clear();
     this.timers.clear();
+    this.intake.chargeMemory();
     this.profile?.events.fill(0);
   }
 

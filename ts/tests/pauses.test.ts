@@ -10,6 +10,7 @@ import { Run } from "../../build/dist/ts/engine/run.js";
 import { Plan } from "../../build/dist/ts/model/plan.js";
 import { startWorker } from "../../build/dist/ts/platform/node.js";
 import { firstDifference } from "../model/difference.ts";
+import { moulting } from "./models/resource-cases.js";
 import { drawParams, kinds, scramble } from "./models/scramble.js";
 import { dealt, observe } from "./modes.ts";
 
@@ -112,6 +113,28 @@ test("a run that moves between this thread and workers again and again gives the
   expect(firstDifference(seen, { outputs, reason, now, committed: stats.committed, states }, "run")).toBeUndefined();
   expect(profile.events.reduce((sum, count) => sum + count)).toBe(stats.committed);
   expect(stats.rolledBack).toBeGreaterThan(0);
+});
+
+test("a run that returns to this thread is not charged for the payloads that it left there", async () => {
+  const moved = vi.spyOn(AutoChoice.prototype, "moved").mockReturnValue(undefined);
+  const moves = () => moved.mock.calls.length;
+  vi.spyOn(AutoChoice.prototype, "isTrying", "get").mockReturnValue(true);
+  const advise = vi.spyOn(AutoChoice.prototype, "advise").mockImplementation(() => moves() === 0);
+  onTestFinished(() => vi.restoreAllMocks());
+  const simulation = await Simulation.open(moulting, { memoryLimit: 2 ** 26, checkPurity: false }, () => ({
+    first: callingThread(moulting),
+    other: workerThreads(moulting, 2, undefined),
+  }));
+  onTestFinished(() => simulation.close());
+  const work = () => {
+    simulation.inject(0, simulation.now, "tick", { left: 300_000 });
+    return simulation.advanceTo(simulation.now + 1e-6);
+  };
+  while (moves() === 0) await work();
+  for (const time of [1.5, 2.5]) await simulation.advanceTo(time);
+  advise.mockImplementation(() => moves() === 1);
+  while (moves() === 1) await work();
+  expect((await work()).stats.workers).toBe(1);
 });
 
 test("workers that start in turn all start, unless the run is closed first", async () => {

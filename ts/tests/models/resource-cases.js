@@ -119,3 +119,25 @@ function rearm(ctx) {
   for (let name = 0; name < ctx.params.timers; name++)
     ctx.arm(name, 1e9, "ring", { text: "x".repeat(ctx.params.bytes) });
 }
+
+/** Holds 62 MB of payloads until time 1, and as many plain events as take 6 MB from time 2 on. */
+export const moulting = defineModel({
+  url: import.meta.url,
+  events: { tick: { left: "i32" }, rest: {}, burst: {}, load: { bytes: value() } },
+}).process("cell", {
+  count: 1,
+  init(ctx) {
+    for (let i = 0; i < 62; i++) ctx.send(0, 1, "load", { bytes: new Uint8Array(1e6) });
+    ctx.send(0, 2, "burst");
+  },
+  on: {
+    tick(_state, { left }, ctx) {
+      if (left > 0) ctx.send(0, 1e-12, "tick", { left: left - 1 });
+    },
+    burst(_state, _event, ctx) {
+      for (let i = 0; i < 125_000; i++) ctx.send(0, 1e9, "rest");
+    },
+    rest() {},
+    load() {},
+  },
+});
