@@ -8,6 +8,7 @@ const defaults = {
   big: 1n,
   list: [1],
   bytes: new Uint8Array(),
+  bigs: new BigInt64Array(),
   set: new Set(),
   map: new Map([[0, 0]]),
   any: null,
@@ -22,6 +23,7 @@ test.each([
   ["big=9007199254740993", 9007199254740993n],
   ["list=[1,2]", [1, 2]],
   ["bytes=[255]", new Uint8Array([255])],
+  ['bigs=[-1,"9007199254740993"]', new BigInt64Array([-1n, 9007199254740993n])],
   ["set=[1]", new Set([1])],
   ['map={"1":2}', new Map([[1, 2]])],
   ["any=word", "word"],
@@ -36,6 +38,10 @@ test.each([
   ["open=no", /true or false/],
   ["list=1", /a JSON array/],
   ["bytes=[256]", /bytes\[0\] is 256, which a Uint8Array cannot hold/],
+  ["bigs=[1.5]", /bigs\[0\] must be a whole number/],
+  ["bigs=[9007199254740993]", /bigs\[0\] must be a whole number \(in quotes/],
+  ['bigs=["9223372036854775808"]', /which a BigInt64Array cannot hold/],
+  ['map={"one":2}', /A key of --param: map must be a number/],
 ])("%s is refused", async (setting, message) => {
   await expect(parse(setting)).rejects.toThrow(message);
 });

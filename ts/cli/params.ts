@@ -1,7 +1,7 @@
 import { entriesOf } from "../model/check-definition.ts";
 import { show } from "../model/errors.ts";
 import type { Params } from "../model/params.ts";
-import { isTypedArray, typedArrayClass } from "../model/plain-data.ts";
+import { isTypedArray, type TypedArray, typedArrayClass } from "../model/plain-data.ts";
 import { refuse } from "./failure.ts";
 import { readJson } from "./files.ts";
 import type { ParamFlags } from "./flags.ts";
@@ -40,7 +40,8 @@ function fit(value: unknown, example: unknown, what: string): unknown {
   };
   if (example === undefined || example === null) return value;
   if (typeof example === "bigint") {
-    expect(Number.isSafeInteger(value) || (typeof value === "string" && /^-?\d+$/.test(value)), "a whole number");
+    const isExact = Number.isSafeInteger(value) || (typeof value === "string" && /^-?\d+$/.test(value));
+    expect(isExact, "a whole number (in quotes, if JSON would round it)");
     return BigInt(value as string);
   }
   if (typeof example !== "object") {
@@ -49,18 +50,27 @@ function fit(value: unknown, example: unknown, what: string): unknown {
   }
   if (!(Symbol.iterator in example) || example instanceof Map) {
     expect(typeof value === "object" && value !== null && !Array.isArray(value), "a JSON object");
-    if (!(example instanceof Map)) return value;
-    const numbered = typeof example.keys().next().value === "number";
-    return new Map(Object.entries(value as object).map(([key, item]) => [numbered ? Number(key) : key, item]));
+    return example instanceof Map ? fitMap(value as object, example, what) : value;
   }
   expect(Array.isArray(value), "a JSON array");
-  const items = value as number[];
-  if (!isTypedArray(example)) return example instanceof Set ? new Set(items) : items;
-  const array = new (typedArrayClass(example))(new ArrayBuffer(items.length * example.BYTES_PER_ELEMENT));
-  const stored = array instanceof Float32Array ? Math.fround : Number;
+  const items = value as unknown[];
+  if (isTypedArray(example)) return fitTypedArray(items, example, what);
+  return example instanceof Set ? new Set(items) : items;
+}
+
+/** JSON's keys are text. They become numbers if the example's first key is one. */
+function fitMap(object: object, example: Map<unknown, unknown>, what: string): Map<unknown, unknown> {
+  const numbered = typeof example.keys().next().value === "number";
+  const fitKey = (key: string): unknown => (numbered ? fit(parseValue(key), 0, `A key of ${what}`) : key);
+  return new Map(Object.entries(object).map(([key, item]) => [fitKey(key), item]));
+}
+
+function fitTypedArray(items: unknown[], example: TypedArray, what: string): TypedArray {
+  const array = new (typedArrayClass(example))(items.length);
   items.forEach((item, index) => {
-    if (typeof item === "number") array[index] = typeof array[index] === "bigint" ? BigInt(item) : item;
-    if (typeof item !== "number" || Number(array[index]) !== stored(item))
+    const wanted = fit(item, array[index], `${what}[${index}]`) as number | bigint;
+    array[index] = wanted;
+    if (array[index] !== (array instanceof Float32Array ? Math.fround(wanted as number) : wanted))
       refuse(`${what}[${index}] is ${show(item)}, which a ${example.constructor.name} cannot hold`);
   });
   return array;
