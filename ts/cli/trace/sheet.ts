@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { messageOf, TidewarpError } from "../../model/errors.ts";
 import { refuse } from "../failure.ts";
 
 const TIME_TITLE = /(?:^|[,;\t|])[ "\u00a0]*time[ "\u00a0]*(?:[,;\t|]|$)/im;
@@ -50,7 +51,9 @@ export class Sheet {
             throw new Error(`The row has ${cells.length} cells, and the header has ${titles.length}`);
           if (cells.some(Boolean) && cells.some((cell, column) => cell !== titles[column])) visit(cells);
         } catch (error) {
-          refuse(`${this.path}, line ${this.text.slice(0, start).split("\n").length}: ${(error as Error).message}`);
+          // A visit may look through the other rows, and a refusal from there has its line already.
+          if (error instanceof TidewarpError && error.code === "InvalidOption") throw error;
+          refuse(`${this.path}, line ${this.text.slice(0, start).split("\n").length}: ${messageOf(error)}`);
         }
         start = this.bodyStart + meta.cursor;
       },

@@ -69,6 +69,7 @@ test.each([
   ["Title\n\ntime,type\n1,audit\n\n09:30,audit", /line 6: time must be a number, not "09:30"/],
   ["time,type\n-1,audit", /line 2: A time must be a number from 0 on/],
   ["time,type\n1,5,audit", /line 2: The row has 3 cells/],
+  ["time;type\n1.234;audit\n2;audit;x", /^[^,]*trace.csv, line 3: The row has 3 cells/],
   ["time\n1", /needs a type.*customer, order, audit/],
   ["time,type\n1,customer", /which till/],
   ["time,type,index\n1,customer,8", /no till with index 8/],
