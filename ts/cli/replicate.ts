@@ -45,7 +45,7 @@ export function addReplicate(program: Command): Command {
 }
 
 async function runReplications(path: string, flags: ReplicateFlags): Promise<void> {
-  const { seeds, until, baseline, confidence, out } = flags;
+  const { seeds, until, confidence, out } = flags;
   const inputs = {
     "the model": path,
     "--params": flags.params,
@@ -58,8 +58,10 @@ async function runReplications(path: string, flags: ReplicateFlags): Promise<voi
   const measure = chooseMeasure(file, flags.measure);
   const scenarios = await readScenarios(file, flags);
   const ended = new Map(Object.keys(scenarios ?? { base: {} }).map((name) => [name, [] as Replication[]]));
-  if (baseline !== undefined && !ended.has(baseline))
-    refuse(`--baseline must be one of ${[...ended.keys()].map(show).join(", ")}, not ${show(baseline)}`);
+  const names = [...ended.keys()];
+  const { baseline = names[0] } = flags;
+  if (flags.baseline !== undefined && !ended.has(baseline))
+    refuse(`--baseline must be one of ${names.map(show).join(", ")}, not ${show(baseline)}`);
   const [params, from] = [await readParams(file.model.params, flags), await readCheckpoint(flags)];
   const bar = new ProgressBar();
   const aborter = new AbortController();
@@ -85,7 +87,7 @@ async function runReplications(path: string, flags: ReplicateFlags): Promise<voi
   await rows?.close();
   // A baseline that an interruption left without a run has nothing to be compared with.
   const summary =
-    ended.get(baseline!)?.length === 0
+    ended.get(baseline)!.length === 0
       ? summarize(runs, { confidence }).map((row) => ({ ...row, difference: undefined }))
       : summarize(runs, { confidence, baseline });
   console.log(flags.json ? toJson({ confidence, summary, runs }, 2) : formatSummary(summary, confidence));

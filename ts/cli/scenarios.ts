@@ -25,9 +25,12 @@ export async function readScenarios(
     name,
     fitParams(defaults, given, `The scenario ${show(name)}`),
   ]);
+  const varied = new Set<string>();
   for (const setting of vary) {
     const [, name, list] =
       /^([^=]+)=(.+)$/s.exec(setting) ?? refuse(`--vary takes name=value,value, not ${show(setting)}`);
+    if (varied.has(name)) refuse(`--vary names ${name} twice. Give all its values in one list`);
+    varied.add(name);
     const values = list.split(",").map((text) => `${name}=${text.trim()}`);
     if (scenarios.length * values.length > MOST_SCENARIOS) refuse(`--vary makes more than ${MOST_SCENARIOS} scenarios`);
     scenarios = scenarios.flatMap(([label, params]) =>

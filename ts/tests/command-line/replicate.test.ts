@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { replicate, summarize } from "tidewarp";
 import { expect, test } from "vitest";
-import { workspace } from "./harness.ts";
+import { models, waitFor, workspace } from "./harness.ts";
 import shop, { measure } from "./shop.js";
 
 test("replicate gives the library's runs and summary, and a row for each run", async () => {
@@ -35,9 +37,29 @@ test("--measure sums a field, and the table shows differences from the baseline"
   expect(compared.stdout).toMatch(/difference.*\nmean=1 +served +10 +\S+ +\S+ to \S+ +\d\S* +\d\S* to \S+\n/);
 });
 
+test("after Ctrl-C the figures cover the runs that had ended, and no other scenario becomes the baseline", async () => {
+  const { begin, path, read, write } = workspace();
+  write(
+    "counted.mjs",
+    `import { appendFileSync } from "node:fs";
+    export { default } from "${pathToFileURL(models.shop)}";
+    export const measure = (result) => (appendFileSync("ended", "."), result.now);`,
+  );
+  const { child, ended } = begin("replicate counted.mjs --vary stopAt=Infinity,1,2 --seeds 1 --workers 2 --json");
+  await waitFor(child, () => existsSync(path("ended")) && read("ended") === "..");
+  child.kill("SIGINT");
+  const { code, stdout, stderr } = await ended;
+  expect([code, stderr]).toEqual([130, expect.stringContaining("only the runs that had ended")]);
+  expect(JSON.parse(stdout).summary.map(({ scenario, difference }) => [scenario, difference])).toEqual([
+    ["stopAt=1", undefined],
+    ["stopAt=2", undefined],
+  ]);
+});
+
 test.each([
   ["replicate cases --export star", /Say what to measure/],
   ["replicate shop --vary mean=1,2 --baseline mean=3", /one of "mean=1", "mean=2"/],
+  ["replicate shop --until 1 --vary mean=1,2 --vary mean=3", /--vary names mean twice/],
 ])("%s is refused before any run", async (line, message) => {
   expect(await workspace().tidewarp(line)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
 });
