@@ -22,3 +22,9 @@ test.each([
   expect(stdout + stderr).toMatch(message);
   expect(code).toBe(exitCode);
 });
+
+test("a reader that has gone does not change the verdict", async () => {
+  const { child, ended } = workspace().begin("check shop --until 5");
+  child.stdout.destroy();
+  expect(await ended).toMatchObject({ code: 0, stderr: "" });
+});
