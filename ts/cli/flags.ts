@@ -11,25 +11,28 @@ export interface ParamFlags {
   params?: string;
 }
 
-/** The flags of every command that takes a model. */
+/** The flags of the commands that run a model's file. */
 export interface ModelFlags extends EngineFlags, ParamFlags {
   export?: string;
   until?: number;
   json?: boolean;
 }
 
-/** Adds a command that takes a model's file, with `ModelFlags`. */
+/** Adds a command that runs a model's file, with `ModelFlags`. */
 export function modelCommand(program: Command, name: string, description: string): Command {
-  const command = program
-    .command(name)
+  const command = withModelFile(program.command(name))
     .description(description)
-    .argument("<model>", "a .ts or .js file that exports the model")
-    .option("--export <name>", "which export is the model, if there are several")
     .option("--until <time>", "run the events before this virtual time (default: until none is left)", aNumber);
   return withCommonFlags(command);
 }
 
-/** Adds the flags that every command has. */
+export function withModelFile(command: Command): Command {
+  return command
+    .argument("<model>", "a .ts or .js file that exports the model")
+    .option("--export <name>", "which export is the model, if there are several");
+}
+
+/** Adds the flags of every command but `join`. */
 export function withCommonFlags(command: Command): Command {
   return command
     .option("--param <name=value>", "set a parameter; may be repeated", collect)

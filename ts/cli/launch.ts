@@ -1,10 +1,15 @@
 import type { StartOptions } from "../engine/options.ts";
 import { type Simulation, start } from "../engine/simulation.ts";
 import type { AnyModel } from "../model/model.ts";
-import { type ClusterFlags, clusterOptions, loadCluster } from "./cluster.ts";
 import type { ReplicateOptions } from "../replicate/options.ts";
 import { replicate, type Replication } from "../replicate/replicate.ts";
+import { type ClusterFlags, clusterOptions } from "./cluster-flags.ts";
 import { type EngineFlags, engineOptions } from "./flags.ts";
+
+/** Only commands that use a cluster pay for loading it. */
+export function loadCluster(): Promise<typeof import("../cluster/index.ts")> {
+  return import("../cluster/index.ts");
+}
 
 /** Starts a simulation where the flags say. Every command starts its simulations here. */
 export async function launch(

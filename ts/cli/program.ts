@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
-import { addJoin, withClusterFlags } from "./cluster.ts";
 import { addCheck } from "./check.ts";
+import { addJoin } from "./join.ts";
 import { addPhold } from "./phold.ts";
 import { addReplicate } from "./replicate.ts";
 import { addRun } from "./run.ts";
@@ -13,8 +13,8 @@ export const program = new Command("tidewarp")
   .version(version)
   .exitOverride();
 
-withClusterFlags(addRun(program));
-withClusterFlags(addReplicate(program));
+addRun(program);
+addReplicate(program);
 addCheck(program);
 addPhold(program);
 addJoin(program);

@@ -5,6 +5,7 @@ import type { Seed } from "../replicate/options.ts";
 import type { Replication } from "../replicate/replicate.ts";
 import { type Estimate, summarize, type Summary } from "../replicate/summarize.ts";
 import { readCheckpoint } from "./checkpoint-file.ts";
+import { type ClusterFlags, withClusterFlags } from "./cluster-flags.ts";
 import { notify, refuse } from "./failure.ts";
 import { figures, formatTable } from "./figures.ts";
 import { checkDestinations } from "./files.ts";
@@ -18,7 +19,7 @@ import { ProgressBar } from "./progress-bar.ts";
 import { RowFile, rowOf } from "./rows/row-file.ts";
 import { readScenarios, type ScenarioFlags } from "./scenarios.ts";
 
-export interface ReplicateFlags extends ModelFlags, ScenarioFlags {
+interface ReplicateFlags extends ModelFlags, ScenarioFlags, ClusterFlags {
   seeds: number | Seed[];
   measure?: string[];
   baseline?: string;
@@ -27,8 +28,9 @@ export interface ReplicateFlags extends ModelFlags, ScenarioFlags {
   out?: string;
 }
 
-export function addReplicate(program: Command): Command {
-  return modelCommand(program, "replicate", "run many seeds and scenarios side by side, for means with error bars")
+export function addReplicate(program: Command): void {
+  const description = "run many seeds and scenarios side by side, for means with error bars";
+  const command = modelCommand(program, "replicate", description)
     .option("--seeds <count or list>", "such as 30, or 7,8,9", aSeedList, 10)
     .option("--vary <name=a,b,c>", "a scenario for each value of a parameter; may be repeated", collect)
     .option("--scenarios <file>", "a JSON file of parameters by scenario")
@@ -40,8 +42,8 @@ export function addReplicate(program: Command): Command {
     .option("--baseline <scenario>", "what the others are compared with (default: the first)")
     .addOption(new Option("--confidence <level>", "of the intervals").argParser(aLevel).default(0.95))
     .option("--resume <file>", "start every run from a checkpoint")
-    .option("--out <file>", "write a row for each run to a .csv or .ndjson file")
-    .action(runReplications);
+    .option("--out <file>", "write a row for each run to a .csv or .ndjson file");
+  withClusterFlags(command).action(runReplications);
 }
 
 async function runReplications(path: string, flags: ReplicateFlags): Promise<void> {

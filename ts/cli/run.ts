@@ -1,4 +1,4 @@
-import { type Command } from "commander";
+import type { Command } from "commander";
 import type { Pause } from "../engine/result.ts";
 import type { Simulation } from "../engine/simulation.ts";
 import { advance } from "./advance.ts";
@@ -10,6 +10,7 @@ import {
   resumeRows,
   saveCheckpoint,
 } from "./checkpoint-file.ts";
+import { type ClusterFlags, withClusterFlags } from "./cluster-flags.ts";
 import { refuse } from "./failure.ts";
 import { checkDestinations } from "./files.ts";
 import { aDuration, modelCommand, type ModelFlags, withSeedFlag, withTuningFlags } from "./flags.ts";
@@ -22,7 +23,7 @@ import { RowFile, rowOf } from "./rows/row-file.ts";
 import { printSummary } from "./summary.ts";
 import { injectTraces, readTraces, type TraceFlags, type TraceRecord, withTraceFlags } from "./trace/traces.ts";
 
-export interface RunFlags extends ModelFlags, CheckpointFlags, TraceFlags {
+interface RunFlags extends ModelFlags, CheckpointFlags, TraceFlags, ClusterFlags {
   seed?: number | string;
   out?: string;
   every?: number;
@@ -31,14 +32,14 @@ export interface RunFlags extends ModelFlags, CheckpointFlags, TraceFlags {
 
 const DEFAULT_EVERY_MILLISECONDS = 60_000;
 
-export function addRun(program: Command): Command {
-  return withTraceFlags(withTuningFlags(withSeedFlag(modelCommand(program, "run", "run a model"))))
+export function addRun(program: Command): void {
+  const command = withTraceFlags(withTuningFlags(withSeedFlag(modelCommand(program, "run", "run a model"))))
     .option("--out <file>", "write the outputs to a .csv or .ndjson file")
     .option("--checkpoint <file>", "save the run at intervals, at its end and on Ctrl-C")
     .option("--every <duration>", "the wall time between checkpoints (default: 60s)", aDuration)
     .option("--resume <file>", "go on from a checkpoint")
-    .option("--report <file>", "write an HTML page of plots and advice")
-    .action(run);
+    .option("--report <file>", "write an HTML page of plots and advice");
+  withClusterFlags(command).action(run);
 }
 
 async function run(path: string, flags: RunFlags): Promise<void> {

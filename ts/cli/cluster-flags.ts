@@ -1,11 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { ClusterOptions, NatsOptions } from "../cluster/index.ts";
-import { notify, refuse } from "./failure.ts";
+import { refuse } from "./failure.ts";
 import { aDuration, aNumber } from "./flags.ts";
-import { onInterrupt } from "./interrupt.ts";
-import { loadModel } from "./model-file.ts";
 
-interface NatsFlags {
+export interface NatsFlags {
   nats?: string;
   natsCreds?: string;
   natsNkey?: string;
@@ -20,24 +18,7 @@ export interface ClusterFlags extends NatsFlags {
   silence?: number;
 }
 
-const NATS_HELP = "the NATS server, as nats://HOST:PORT or tls://HOST:PORT";
-
-/** Only commands that use a cluster pay for loading it. */
-export function loadCluster(): Promise<typeof import("../cluster/index.ts")> {
-  return import("../cluster/index.ts");
-}
-
-export function addJoin(program: Command): void {
-  const command = program
-    .command("join")
-    .description("offer this host's cores to runs of a model on a cluster")
-    .argument("<model>", "a .ts or .js file that exports the model")
-    .option("--export <name>", "which export is the model, if there are several")
-    .option("--workers <count>", "how many threads (default: one for each core)", aNumber)
-    .option("--name <name>", "what messages call this node (default: its host and process id)")
-    .requiredOption("--nats <url>", NATS_HELP);
-  withCredentialFlags(command).action(join);
-}
+export const NATS_HELP = "the NATS server, as nats://HOST:PORT or tls://HOST:PORT";
 
 /** Adds `ClusterFlags`. */
 export function withClusterFlags(command: Command): Command {
@@ -67,19 +48,7 @@ export function clusterOptions(flags: ClusterFlags & { workers?: unknown }): Clu
   };
 }
 
-async function join(
-  path: string,
-  flags: NatsFlags & { export?: string; workers?: number; name?: string },
-): Promise<void> {
-  const { model } = await loadModel(path, flags.export);
-  const { workers, name } = flags;
-  const node = await (await loadCluster()).join(model, { nats: natsOptions(flags), workers, name, log: notify });
-  onInterrupt(() => void node.close());
-  const error = await node.closed;
-  if (error !== undefined) throw error;
-}
-
-function withCredentialFlags(command: Command): Command {
+export function withCredentialFlags(command: Command): Command {
   return command
     .option("--nats-creds <file>", "a NATS credentials file")
     .option("--nats-nkey <file>", "a file with an NKey seed")
@@ -89,7 +58,7 @@ function withCredentialFlags(command: Command): Command {
 }
 
 /** Secrets may come from the environment, since any user of a host can read a command line. */
-function natsOptions({ nats, natsCreds, natsNkey, natsCa, natsCert, natsKey }: NatsFlags): NatsOptions {
+export function natsOptions({ nats, natsCreds, natsNkey, natsCa, natsCert, natsKey }: NatsFlags): NatsOptions {
   const { NATS_USER, NATS_PASSWORD, NATS_TOKEN } = process.env;
   return {
     servers: nats!.split(","),
@@ -103,6 +72,7 @@ function natsOptions({ nats, natsCreds, natsNkey, natsCa, natsCert, natsKey }: N
 }
 
 function aSilence(text: string): number {
-  if (aDuration(text) >= 500) return aDuration(text);
+  const milliseconds = aDuration(text);
+  if (milliseconds >= 500) return milliseconds;
   throw new InvalidArgumentError("It must be at least 500ms.");
 }
