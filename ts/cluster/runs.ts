@@ -4,12 +4,10 @@ import { refuseWhileImporting, runOnce, Simulation } from "../engine/simulation.
 import type { AnyModel } from "../model/model.ts";
 import type { ReplicateOptions } from "../replicate/options.ts";
 import { replicateOn, type Replication } from "../replicate/replicate.ts";
-import { remoteRunner, type Runner } from "../replicate/runners.ts";
-import type { LaneMessage } from "../engine/protocol.ts";
 import { hire } from "./hire.ts";
 import { teamLauncher } from "./launcher.ts";
 import { type OnCluster, splitOptions } from "./options.ts";
-import type { Team } from "./team.ts";
+import { teamRunners } from "./runners.ts";
 
 /**
  * The main entry's `start`, on the threads of `nodes` hosts that have joined. They are free again when it is closed.
@@ -54,24 +52,5 @@ export async function replicate<M extends AnyModel, Value>(
   given: OnCluster<ReplicateOptions<M, Value>>,
 ): Promise<Replication<Value>[]> {
   const [cluster, options] = splitOptions<ReplicateOptions<M, Value>>(given);
-  return replicateOn(model, options, async () => ({ first: runnersOn(await hire(model, cluster, options.signal)) }));
-}
-
-function runnersOn(team: Team): Runner[] {
-  const listeners: ((message: LaneMessage) => void)[] = [];
-  let allIdle = true;
-  // A pool ends all its runners in one go.
-  const end = async (idle: boolean): Promise<void> => {
-    allIdle &&= idle;
-    await undefined;
-    await team.close(allIdle);
-  };
-  const runners = Array.from({ length: team.threadCount }, (_, thread) =>
-    remoteRunner((hear) => {
-      listeners[thread] = hear;
-      return { post: (command) => team.post(thread, command), end };
-    }),
-  );
-  team.listen((thread, message) => listeners[thread](message));
-  return runners;
+  return replicateOn(model, options, async () => ({ first: teamRunners(await hire(model, cluster, options.signal)) }));
 }

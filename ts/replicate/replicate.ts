@@ -53,16 +53,16 @@ export async function replicateOn<M extends AnyModel, Value>(
   const plans = scenarios.map(([, overrides]) => new Plan(model, startingParams(model, checkpoint, overrides)));
   const size = seeds.length * scenarios.length;
   const replications = new Array<Replication<Value>>(size);
-  const rowOf = (index: number): number => Math.floor(index / seeds.length);
+  const scenarioOf = (index: number): number => Math.floor(index / seeds.length);
   const seedOf = (index: number): Seed => seeds[index % seeds.length];
   let done = 0;
 
   async function take(index: number, outcome: Outcome): Promise<void> {
-    const run = { scenario: scenarios[rowOf(index)][0], seed: seedOf(index) };
+    const run = { scenario: scenarios[scenarioOf(index)][0], seed: seedOf(index) };
     if ("error" in outcome) throw naming(run, outcome.error);
     let listener = "measure";
     try {
-      const result = makeResult(plans[rowOf(index)], outcome.pause, outcome.states, undefined);
+      const result = makeResult(plans[scenarioOf(index)], outcome.pause, outcome.states, undefined);
       replications[index] = { ...run, value: await options.measure(result, { ...run }) };
       listener = "onProgress";
       done++;
@@ -73,7 +73,7 @@ export async function replicateOn<M extends AnyModel, Value>(
   }
 
   const job: Batch["job"] = (index) => {
-    return { seed: seedOf(index), params: plans[rowOf(index)].params, until, from, checkPurity, memoryLimit };
+    return { seed: seedOf(index), params: plans[scenarioOf(index)].params, until, from, checkPurity, memoryLimit };
   };
   await runBatch({ size, job, take }, await openPool(size), options.signal);
   return replications;
