@@ -1,6 +1,7 @@
 import { entriesOf } from "../model/check-definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { ActorRef } from "./actor-ref.ts";
+import { checkCascadeLimit } from "./cascade.ts";
 import { Chart } from "./chart.ts";
 import { millisecondsOf } from "./duration.ts";
 import { type ChartEvent, isMachine, joinPath, type Logic, type MachineLogic, type Transition } from "./machine.ts";
@@ -137,10 +138,4 @@ export class ActorSystem {
     const parse = (duration: unknown): number => millisecondsOf(duration, `timers.${name}`, "InvalidOption");
     return typeof binding === "function" ? (args: object) => parse(binding(args, this.turn.host.ctx)) : parse(binding);
   }
-}
-
-export function checkCascadeLimit(limit: unknown = 256): number {
-  if (Number.isSafeInteger(limit) && (limit as number) > 0) return limit as number;
-  const message = `cascadeLimit must be a whole number from 1, not ${show(limit)}`;
-  throw new TidewarpError("InvalidOption", message, { value: limit });
 }

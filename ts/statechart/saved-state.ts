@@ -1,11 +1,12 @@
 // A system's state as plain data, and back. XState's own persisted form leaves out timers, loses the order of the
 // active states, and makes real actors when it is restored.
 import { show, TidewarpError } from "../model/errors.ts";
-import { ActorRef, type Identity, swapInside } from "./actor-ref.ts";
+import { ActorRef, type Identity } from "./actor-ref.ts";
 import type { ActorSystem } from "./actor-system.ts";
 import type { Chart } from "./chart.ts";
 import { refuseSaved } from "./configurations.ts";
 import { isMachine, type Logic, type MachineLogic, type Snapshot, type StateNode } from "./machine.ts";
+import { swapInside } from "./swap-inside.ts";
 import type { Timer } from "./timers.ts";
 import type { RestingActor, SystemState } from "./turn.ts";
 

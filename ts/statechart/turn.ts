@@ -3,6 +3,7 @@ import type { Table } from "../model/table.ts";
 import type { ActorRef } from "./actor-ref.ts";
 import type { ActorSystem } from "./actor-system.ts";
 import { Actor, Phase } from "./actor.ts";
+import { CYCLE_SAMPLE, microstepLimit } from "./cascade.ts";
 import type { Slot } from "./chart.ts";
 import {
   type ActionArguments,
@@ -12,6 +13,7 @@ import {
   type Snapshot,
   type Transition,
 } from "./machine.ts";
+import { soleMatch } from "./sole-match.ts";
 import { type Timer, Timers, type TimerTables } from "./timers.ts";
 
 /** An actor between two turns. */
@@ -44,11 +46,6 @@ export interface Host {
   keep?(snapshot: Snapshot): void;
 }
 
-/** Loops of `always` that count through a list are ordinary, so this bound is well above that on timers. */
-const MICROSTEPS = 10_000;
-/** How many steps before a limit are looked at to name the cycle. */
-export const CYCLE_SAMPLE = 64;
-
 /** One event from outside or one timer, and all that follows from it with no delay. */
 export class Turn {
   readonly timers: Timers;
@@ -62,7 +59,7 @@ export class Turn {
     readonly host: Host,
   ) {
     this.timers = new Timers(system, state, host);
-    this.spareMicrosteps = Math.max(system.cascadeLimit, MICROSTEPS);
+    this.spareMicrosteps = microstepLimit(system.cascadeLimit);
   }
 
   /** Wakes an actor for the rest of the turn. */
@@ -110,7 +107,7 @@ export class Turn {
       this.cycle.add(`${state} (${eventType === "" ? "always" : `on ${event.type}`})`);
     }
     if (this.spareMicrosteps >= 0) return;
-    const [chart, limit] = [this.system.chart.machine.id, Math.max(this.system.cascadeLimit, MICROSTEPS)];
+    const [chart, limit] = [this.system.chart.machine.id, microstepLimit(this.system.cascadeLimit)];
     const message = `Chart ${show(chart)} took over ${limit} transitions without coming to rest, going round ${[...this.cycle].join(", ")}. If that does end, set cascadeLimit above ${limit}`;
     throw new TidewarpError("CascadeLimitExceeded", message, { chart, limit });
   }
@@ -138,12 +135,4 @@ export class Turn {
       "Say which machine awaits it with { to }",
     );
   }
-}
-
-/** The one match, if there is any. Several are an `AmbiguousInjection`. */
-export function soleMatch<T>(matches: T[], pathOf: (match: T) => string, what: string, cure: string): T | undefined {
-  if (matches.length <= 1) return matches[0];
-  const slots = matches.map(pathOf);
-  const listed = slots.slice(0, 10).join(", ") + (slots.length > 10 ? ", …" : "");
-  throw new TidewarpError("AmbiguousInjection", `${what} has ${slots.length} matches: ${listed}. ${cure}`, { slots });
 }

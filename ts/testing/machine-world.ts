@@ -1,13 +1,14 @@
 import { refuse, requireOptions } from "../model/arguments.ts";
 import { entriesOf } from "../model/check-definition.ts";
 import { show } from "../model/errors.ts";
-import { ActorRef, swapInside } from "../statechart/actor-ref.ts";
+import { ActorRef } from "../statechart/actor-ref.ts";
 import { ActorSystem } from "../statechart/actor-system.ts";
 import { GONE } from "../statechart/actor.ts";
 import type { Duration } from "../statechart/duration.ts";
 import type { AnyMachine, InputOf, MachineEventOf, Snapshot, SnapshotOf } from "../statechart/machine.ts";
 import type { ChartArguments } from "../statechart/process.ts";
-import { soleMatch } from "../statechart/turn.ts";
+import { soleMatch } from "../statechart/sole-match.ts";
+import { swapInside } from "../statechart/swap-inside.ts";
 import { emptyMoment, timersOf } from "./draft.ts";
 import { type Instant, timeOf } from "./instant.ts";
 import { type MachineState, MachineSubject } from "./machine-subject.ts";

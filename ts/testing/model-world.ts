@@ -10,7 +10,7 @@ import { freezeData } from "../model/plain-data.ts";
 import { Plan, type Route } from "../model/plan.ts";
 import { seedWords } from "../random/seed.ts";
 import { type Outcome, Rehearsal } from "../state/rehearsal.ts";
-import { checkCascadeLimit } from "../statechart/actor-system.ts";
+import { checkCascadeLimit } from "../statechart/cascade.ts";
 import { emptyMoment, type Subject, timersOf } from "./draft.ts";
 import type { ScheduledEvent } from "./stepper.ts";
 import type { TraceEntry } from "./trace.ts";

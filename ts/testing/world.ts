@@ -1,7 +1,8 @@
 import { refuse, requireOptions } from "../model/arguments.ts";
 import { show, TidewarpError } from "../model/errors.ts";
+import { CYCLE_SAMPLE } from "../statechart/cascade.ts";
 import { type Duration, millisecondsOf } from "../statechart/duration.ts";
-import { CYCLE_SAMPLE, soleMatch } from "../statechart/turn.ts";
+import { soleMatch } from "../statechart/sole-match.ts";
 import { Draft, type Moment, type Subject, timersOf } from "./draft.ts";
 import { type Instant, timeOf } from "./instant.ts";
 import type { ScheduledEvent } from "./stepper.ts";
