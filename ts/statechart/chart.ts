@@ -1,8 +1,8 @@
 import { show, TidewarpError } from "../model/errors.ts";
 import { Configurations } from "./configurations.ts";
+import { shortenSearch } from "./listeners.ts";
 import { isMachine, joinPath, type Logic, type MachineLogic, type Snapshot, type StateNode } from "./machine.ts";
 import { definitionOf, unboundDelay } from "./occurrence.ts";
-import { shortenSearch } from "./listeners.ts";
 
 /** Where a timer shows. */
 export interface Slot {
@@ -54,7 +54,7 @@ export class Chart {
   private requireDelays(): void {
     const { id, implementations } = this.machine;
     const { delays } = implementations;
-    const require = (name: string, through: string[] = []): void => {
+    const requireBound = (name: string, through: string[] = []): void => {
       const delay = Object.hasOwn(delays, name) ? delays[name] : undefined;
       if (delay === undefined || through.includes(name)) throw unboundDelay(id, name);
       if (typeof delay !== "number" && typeof delay !== "function") {
@@ -62,11 +62,11 @@ export class Chart {
         throw new TidewarpError("InvalidModel", message, { chart: id, value: delay });
       }
       const definition = definitionOf(delay);
-      if (definition !== undefined) require(definition, [...through, name]);
+      if (definition !== undefined) requireBound(definition, [...through, name]);
     };
     for (const action of [...Object.values(implementations.actions), ...this.nodes.flatMap(actionsOf)]) {
       const { delay } = (typeof action === "function" ? action : {}) as { delay?: unknown };
-      if (typeof delay === "string") require(delay);
+      if (typeof delay === "string") requireBound(delay);
     }
     // The names inside `enqueueActions` show only when it runs.
     const missing = (_: object, name: string | symbol): undefined => {

@@ -30,12 +30,6 @@ export function definitionOf(delay: unknown): string | undefined {
 
 export function unboundDelay(chart: string, name: string): TidewarpError {
   const cure = `Bind it with timers: { ${show(name)}: "5 seconds" }, or in the machine's delays`;
-  return new TidewarpError(
-    "InvalidOption",
-    `The delay ${show(name)} of chart ${show(chart)} has no duration. ${cure}`,
-    {
-      chart,
-      value: name,
-    },
-  );
+  const message = `The delay ${show(name)} of chart ${show(chart)} has no duration. ${cure}`;
+  return new TidewarpError("InvalidOption", message, { chart, value: name });
 }

@@ -149,7 +149,7 @@ export class Draft<Route> implements Processes<Route> {
   }
 
   finish(): Moment<Route> {
-    // Dropping dead timers now spares each later world from doing it.
+    // Drops dead timers from the front of the queue, where `advanceToNext` reads the next deadline.
     this.stepper.peek();
     for (const process of this.opened) {
       // An empty map stays mutable, and `asImmutable` returns another.

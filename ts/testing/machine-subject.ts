@@ -42,12 +42,14 @@ export class MachineSubject implements Subject<undefined> {
   }
 
   start(time: number, input: unknown): Outcome {
-    const [actors, timers, cancellable] = [
-      PersistentMap<never, never>(),
-      PersistentMap<never, never>(),
-      PersistentMap<never, never>(),
-    ];
-    const state = this.open(0, { actors, timers, cancellable, serial: 0, spawned: 0, systemIds: {} });
+    const state = this.open(0, {
+      actors: PersistentMap(),
+      timers: PersistentMap(),
+      cancellable: PersistentMap(),
+      serial: 0,
+      spawned: 0,
+      systemIds: {},
+    });
     return this.take(state, time, "init", (turn) => turn.start(input));
   }
 

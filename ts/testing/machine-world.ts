@@ -77,13 +77,13 @@ export class MachineWorld<M extends AnyMachine> extends World<undefined, Machine
     return this.fire(0, name, options);
   }
 
-  private get system(): MachineState {
+  private get systemState(): MachineState {
     return this.moment.processes.get(0)!.state as MachineState;
   }
 
   private find(name: string): ActorRef {
     const pathOf = (ref: ActorRef): string => ref.identity.path;
-    const refs = [...this.system.actors.values()].map(({ ref }) => ref).filter((ref) => ref._parent !== undefined);
+    const refs = [...this.systemState.actors.values()].map(({ ref }) => ref).filter((ref) => ref._parent !== undefined);
     const found = refs.filter((ref) => ref.id === name || endsIn(pathOf(ref), name));
     return (
       soleMatch(found, pathOf, `The actor ${show(name)}`, "Give more of its path") ??
@@ -92,7 +92,7 @@ export class MachineWorld<M extends AnyMachine> extends World<undefined, Machine
   }
 
   private view(address: number): Snapshot {
-    const { actors, spawned } = this.system;
+    const { actors, spawned } = this.systemState;
     const snapshot = actors.get(address)?.snapshot ?? GONE;
     if (spawned === 0) return snapshot;
     return swapInside(snapshot, (found) =>
