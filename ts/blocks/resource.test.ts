@@ -129,6 +129,14 @@ describe("pre-emption", () => {
     expect(names(Resource.release(resource, 3, ticket))).toEqual(["first", ""]);
   });
 
+  test("only a claim can be requeued, not another object with its ticket", () => {
+    const resource = Resource.make(0, 1);
+    const change = Resource.request(resource, 0, "first");
+    urgent(resource, 1);
+    expect(() => Resource.requeue(resource, 1, change)).toThrow(/the claim's amount .* not undefined/);
+    expect(Resource.waiting(resource)).toBe(0);
+  });
+
   test("a lower capacity lets holders finish, unless told to pre-empt", () => {
     const resource = holding(3, { a: [0], b: [0], c: [0], d: [0] });
     expect(names(Resource.setCapacity(resource, 1, 2))).toEqual(["", ""]);
@@ -175,5 +183,6 @@ test("a refused call names the cause and changes nothing", () => {
   expect(() => Resource.request(resource, 6, "job", { preemt: true })).toThrow(/not "preemt"/);
   expect(() => Resource.renege(resource, 6, undefined)).toThrow(/ticket .* not undefined/);
   expect(() => Resource.setCapacity(resource, 6, -1)).toThrow(/capacity .* not -1/);
+  expect(() => Resource.setCapacity(resource, 6, 0, { preempt: "false" })).toThrow(/preempt .* not "false"/);
   expect(resource).toEqual(Resource.make(5, 1));
 });

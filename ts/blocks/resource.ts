@@ -112,6 +112,10 @@ function serve<Data>(resource: Resource<Data>, now: number, preempted: Claim<Dat
   return { granted, preempted };
 }
 
+function requirePreempt(call: string, preempt: boolean): void {
+  if (typeof preempt !== "boolean") refuse(call, "preempt", "true or false", preempt);
+}
+
 const REQUEST_OPTIONS = ["amount", "priority", "preempt"];
 
 /**
@@ -156,7 +160,7 @@ export const Resource = {
     requirePositive(call, "amount", amount);
     requireCount(call, "amount", amount);
     requireFinite(call, "priority", priority);
-    if (typeof preempt !== "boolean") refuse(call, "preempt", "true or false", preempt);
+    requirePreempt(call, preempt);
     const ticket = ++resource.lastTicket;
     join(resource.queue, { ticket, priority, data, amount, preempt, requestedAt: now, grantedAt: NaN });
     const { granted, preempted } = serve(resource, now);
@@ -194,6 +198,7 @@ export const Resource = {
   requeue<Data>(resource: Resource<Data>, now: number, claim: Claim<Data>): ResourceChange<Data> {
     requireLater("Resource.requeue", resource.busy, now);
     requireIssued("Resource.requeue", resource, claim?.ticket);
+    requirePositive("Resource.requeue", "the claim's amount", claim.amount);
     if (Resource.status(resource, claim.ticket) !== "gone") {
       refuse("Resource.requeue", "the claim's ticket", "one that neither waits nor holds units", claim.ticket);
     }
@@ -211,10 +216,12 @@ export const Resource = {
     requireLater("Resource.setCapacity", resource.busy, now);
     requireCount("Resource.setCapacity", "capacity", capacity);
     requireOptions("Resource.setCapacity", options, ["preempt"]);
+    const { preempt = false } = options;
+    requirePreempt("Resource.setCapacity", preempt);
     resource.capacity = capacity;
     Level.set(resource.available, now, capacity);
     const preempted: Claim<Data>[] = [];
-    if (options.preempt) makeRoom(resource, 0, Infinity, preempted);
+    if (preempt) makeRoom(resource, 0, Infinity, preempted);
     return serve(resource, now, preempted);
   },
 
