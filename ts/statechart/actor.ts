@@ -109,7 +109,7 @@ export class Actor {
 
   /** Ends an actor that was not started with the result that `event` gives it. */
   resolve(status: "done" | "error", event: ChartEvent): void {
-    this.snapshot = { status, output: event.output };
+    this.snapshot = { status, output: event.output, error: event.error };
     this.end({ actorId: this.id, ...event });
   }
 

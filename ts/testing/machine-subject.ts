@@ -155,10 +155,15 @@ class Recorder implements Host, Outcome {
 /** Freezes the plain data of a context that is new, so that a later world cannot change this one. */
 function freeze(value: unknown): void {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return;
-  if (isContainer(value)) Object.values(Object.freeze(value)).forEach(freeze);
+  if (isContainer(value) || isDictionary(value)) Object.values(Object.freeze(value)).forEach(freeze);
   else if (value instanceof Map || value instanceof Set) {
     lockCollection(value, value instanceof Map ? "set" : "add");
     Object.freeze(value);
     value.forEach(freeze);
   }
+}
+
+/** An object with no prototype, as `Object.groupBy` makes. A module's namespace has none either, and cannot be frozen. */
+function isDictionary(value: object): boolean {
+  return Object.getPrototypeOf(value) === null && !(Symbol.toStringTag in value);
 }

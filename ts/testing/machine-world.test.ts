@@ -400,6 +400,18 @@ describe("actors", () => {
     expect(started).not.toHaveBeenCalled();
   });
 
+  test("a promise's snapshot shows the result that the test sent", () => {
+    const world = Simulator.make(
+      createMachine({
+        context: ({ spawn }) => ({ call: spawn(fromPromise(vi.fn()), { id: "call" }) }),
+        on: { "xstate.error.actor.call": {} },
+      }),
+    );
+    const after = (event) => world.send(event).snapshot.context.call.getSnapshot();
+    expect(after({ type: "xstate.done.actor.call", output: 1 })).toEqual({ status: "done", output: 1 });
+    expect(after({ type: "xstate.error.actor.call", error: "down" })).toEqual({ status: "error", error: "down" });
+  });
+
   test("a result that two children await needs to say which", () => {
     const child = createMachine({
       initial: "A",
@@ -465,12 +477,18 @@ describe("effects", () => {
     ["a Map", ({ jobs }) => jobs.set("b", {})],
     ["a value in a Map", ({ jobs }) => jobs.get("a").tries++],
     ["a Set", ({ seen }) => seen.clear()],
+    ["an object with no prototype", ({ byName }) => (byName.a = 1)],
   ])("so is changing %s in place", (_, change) => {
-    const context = () => ({ jobs: new Map([["a", { tries: 0 }]]), seen: new Set([1]) });
+    const context = () => ({ jobs: new Map([["a", { tries: 0 }]]), seen: new Set([1]), byName: Object.create(null) });
     const actions = assign(({ context }) => (change(context), {}));
     const world = Simulator.make(createMachine({ context, on: { change: { actions } } }));
     expect(() => world.send({ type: "change" })).toThrow(failure("InvalidState", {}, /in place/));
     expect(world.snapshot.context).toEqual(context());
+  });
+
+  test("a context may hold a module", async () => {
+    const module = await import("tidewarp/blocks");
+    expect(Simulator.make(createMachine({ context: () => ({ module }) })).snapshot.context.module).toBe(module);
   });
 
   test("the context factory runs once", () => {
