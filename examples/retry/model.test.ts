@@ -14,5 +14,6 @@ test("with jitter nearly all get through, on one thread as on two", async () => 
   const run = (workers) => simulate(model, { params: { ...params, jitter: true }, workers });
   const [one, two] = [await run(1), await run(2)];
   expect(measure(one).answered).toBeGreaterThan(190);
+  expect(two.stats.workers).toBe(2);
   expect(two.states("client")).toEqual(one.states("client"));
 });

@@ -135,6 +135,17 @@ describe("the clock", () => {
       ]);
   });
 
+  test("firing a timer by name does what reaching its deadline does", () => {
+    const ring = { target: "B", actions: ["ring", assign({ heard: ({ event }) => event.type })] };
+    const states = { A: { after: { 1000: ring, 3000: "C" } }, B: { after: { 500: "C" } }, C: {} };
+    const machine = createMachine({ context: {}, initial: "A", states });
+    const reached = Simulator.make(machine).advance(1000);
+    const named = Simulator.make(machine, { startAt: 1000 }).fireTimer("A.1000");
+    expect(named.trace).toEqual([{ ...reached.trace[0], operation: "fireTimer", actions: [{ type: "ring" }] }]);
+    expect(named.snapshot).toMatchObject({ value: "B", context: reached.snapshot.context });
+    for (const { armed } of [reached, named]) expect(armed).toEqual([{ path: "B.500", deadline: 1500 }]);
+  });
+
   test("a world with no timer stays so when a later one arms one", () => {
     const idle = Simulator.make(
       createMachine({ on: { go: { actions: raise({ type: "x" }, { delay: 5, id: "x" }) } } }),

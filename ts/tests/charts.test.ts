@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { start } from "tidewarp";
@@ -17,7 +18,7 @@ test("charts as processes survive rollback and threads", async () => {
   expect(run.rolledBack).toBeGreaterThan(0);
 });
 
-test("and a checkpoint, resumed on another number of threads", async () => {
+test("charts as processes resume from a checkpoint on another number of threads", async () => {
   const first = await start(charts, { workers: 2, placement: dealt });
   await first.runUntil(50);
   const from = await first.checkpoint();
@@ -40,6 +41,14 @@ test("the Simulator bundles without the kernel, threads or XState", async () => 
   const files = await bundled(`export { Simulator } from "tidewarp/testing";`);
   expect(files).toContainEqual(expect.stringMatching(/stepper/));
   expect(files.filter((path) => /kernel|\/engine\/|\/platform\/|xstate/.test(path))).toEqual([]);
+});
+
+test("XState is an optional peer, which not even tidewarp/statechart imports", async () => {
+  const files = await bundled(`export * from "tidewarp/statechart";`);
+  expect(files).toContainEqual(expect.stringMatching(/actor-system/));
+  expect(files.filter((path) => /xstate/.test(path))).toEqual([]);
+  const { dependencies, peerDependenciesMeta } = createRequire(import.meta.url)("tidewarp/package.json");
+  expect([dependencies.xstate, peerDependenciesMeta.xstate]).toEqual([undefined, { optional: true }]);
 });
 
 test("the main entry has nothing of statecharts", async () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import seedrandom from "seedrandom";
 import { simulate, start } from "tidewarp";
 import { Simulator } from "tidewarp/testing";
@@ -36,7 +37,7 @@ test("send is a live simulation's inject", async () => {
   expect(statesOf(before.advanceTo(8))).not.toEqual(statesOf(result));
 });
 
-test.each(ways)("an old world of %s states stays valid", (kind) => {
+test.each(kinds)("an old world of %s states stays valid", (kind) => {
   const old = Simulator.make(scramble, { params: { counts: { [kind]: 4 }, timers: 0.5 } }).advance(3);
   const view = (world) => structuredClone([world.now, world.states(kind), world.armed, world.outputs, world.trace]);
   const [before, future] = [view(old), view(old.advance(6))];
@@ -44,4 +45,16 @@ test.each(ways)("an old world of %s states stays valid", (kind) => {
   expect(future[1]).not.toEqual(before[1]);
   expect(view(old)).toEqual(before);
   expect(view(old.advance(2).advance(4)).slice(0, 4)).toEqual(future.slice(0, 4));
+});
+
+test("worlds run where there is no WebAssembly", () => {
+  const program = `
+    delete globalThis.WebAssembly;
+    const { Simulator } = await import("tidewarp/testing");
+    const { charts } = await import("./models/charts.js");
+    const { createMachine } = await import("xstate");
+    const worlds = [Simulator.make(charts), Simulator.make(createMachine({ after: { 1: {} } }))];
+    console.log(worlds.map((world) => world.advance(2).trace.some(({ outcome }) => outcome === "Fired")).join());`;
+  const options = { cwd: new URL(".", import.meta.url), encoding: "utf8" };
+  expect(execFileSync(process.execPath, ["--input-type=module", "--eval", program], options)).toBe("true,true\n");
 });
