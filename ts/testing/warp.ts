@@ -82,7 +82,7 @@ export class Warp<M = AnyModel> {
     return this.use(() => this.kernels.partitions[0]?.gvt().time ?? Infinity);
   }
 
-  /** Whether `collect` has reached the end: `until`, a `stop()`, or no event left. */
+  /** Whether `collect` has reached the end: `until`, a `stop()`, an exception, or no event left. */
   get finished(): boolean {
     return this.kernels.finished;
   }
