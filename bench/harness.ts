@@ -24,6 +24,17 @@ export function defineSuite(groups: Group[]): Group[] {
   return groups;
 }
 
+/** The same run on one thread, on two, and under `"auto"`. */
+export function onEachChoiceOfThreads(
+  run: (workers: number | "auto", scale: number) => Promise<Measurement>,
+): Group["contestants"] {
+  return {
+    "1 thread": (scale) => run(1, scale),
+    "2 threads": (scale) => run(2, scale),
+    auto: (scale) => run("auto", scale),
+  };
+}
+
 /** Times a model from the start of `init` to the end of the run. */
 export async function measure<M extends AnyModel>(
   model: M,

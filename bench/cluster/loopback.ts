@@ -4,10 +4,16 @@ import { on, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
+/** Of all nodes together, and of the server. */
+export interface ProcessorTime {
+  nodeSeconds: number;
+  serverSeconds: number;
+}
+
 export interface Loopback {
   nats: string;
-  /** The processor time so far of all nodes, and of the server. It needs Linux. */
-  cpuSeconds(): { nodes: number; server: number };
+  /** What has been used so far. It needs Linux. */
+  processorTime(): ProcessorTime;
 }
 
 export async function onLoopback<T>(nodeCount: number, work: (cluster: Loopback) => Promise<T>): Promise<T> {
@@ -23,18 +29,18 @@ export async function onLoopback<T>(nodeCount: number, work: (cluster: Loopback)
     while (nodes.length < nodeCount)
       nodes.push(fork(new URL("node.ts", import.meta.url), [nats], { execArgv: ["--import", "tsx"] }));
     await Promise.all(nodes.map((node) => once(node, "message")));
-    const cpuSeconds: Loopback["cpuSeconds"] = () => ({
-      nodes: nodes.reduce((sum, node) => sum + cpuSecondsOf(node), 0),
-      server: cpuSecondsOf(server),
+    const processorTime = (): ProcessorTime => ({
+      nodeSeconds: nodes.reduce((sum, node) => sum + processorSecondsOf(node), 0),
+      serverSeconds: processorSecondsOf(server),
     });
-    return await work({ nats, cpuSeconds });
+    return await work({ nats, processorTime });
   } finally {
     for (const child of [...nodes, server]) child.kill();
   }
 }
 
 /** Fields 14 and 15 of `stat` are user and system time, in hundredths of a second. */
-function cpuSecondsOf({ pid }: ChildProcess): number {
+function processorSecondsOf({ pid }: ChildProcess): number {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)!.split(" ");
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }

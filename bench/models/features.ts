@@ -1,6 +1,6 @@
 // Classic PHOLD on `ctx.random`, and the same with one feature used on every event. All visit the same processes at the
 // same times, so they share a digest.
-import { type ContextOf, defineModel, type Result, value } from "tidewarp";
+import { type ContextOf, defineModel, value } from "tidewarp";
 
 const PROCESSES = 8192;
 
@@ -76,7 +76,3 @@ export const payloads = defineModel({
     },
   },
 });
-
-export function digestOf(result: Result): number {
-  return [...result.column("cell", "digest")].reduce((sum, digest) => (sum + digest) | 0, 0);
-}

@@ -1,5 +1,5 @@
 // Models that stress one thing each. `traffic` moves tokens among processes in the pattern that its parameters choose.
-import { type AnyModel, type ContextOf, defineModel, type Result, value } from "tidewarp";
+import { type AnyModel, type ContextOf, defineModel, value } from "tidewarp";
 
 const PROCESSES = 8192;
 const url = import.meta.url;
@@ -128,7 +128,3 @@ function addKind(model: AnyModel, index: number): AnyModel {
 
 /** 8 kinds that each handle 12 types, in no order that a processor can predict. */
 export const manyKinds = [...new Array(KINDS).keys()].reduce(addKind, varied);
-
-export function digestOf(result: Result): number {
-  return [...result.column("cell", "digest")].reduce((sum, digest) => (sum + digest) | 0, 0);
-}

@@ -1,12 +1,10 @@
 // One-thread nodes through a NATS server on loopback, and the costs behind the estimate in docs/cluster.md.
-import type { Result, Stats } from "tidewarp";
+import type { Stats } from "tidewarp";
 import { simulate, start } from "tidewarp/cluster";
-import { phold, type PholdParams, pholdTotals, workloads } from "tidewarp/phold";
-import { onLoopback } from "../cluster/loopback.ts";
+import { phold, type PholdParams, workloads } from "tidewarp/phold";
+import { onLoopback, type ProcessorTime } from "../cluster/loopback.ts";
+import { digestOf } from "../digest.ts";
 import { type Contestant, defineSuite, measure, type Measurement } from "../harness.ts";
-
-const digestOf = (result: Result<typeof phold>): number =>
-  pholdTotals(result.column("cell", "count"), result.column("cell", "digest")).digest;
 
 function speed(params: PholdParams, until: number): Record<string, Contestant> {
   const onNodes =
@@ -26,21 +24,22 @@ function speed(params: PholdParams, until: number): Record<string, Contestant> {
 }
 
 /** What the second half of a run did, and the processor time that it took. */
-type Spent = Pick<Stats, "committed" | "gvtRounds" | "seconds"> & { nodes: number; server: number };
+type Spent = Pick<Stats, "committed" | "gvtRounds" | "seconds"> & ProcessorTime;
 
 function cost(
   { until, nodes = 2, ...options }: { params: PholdParams; until: number; nodes?: number; window?: number },
   read: (spent: Spent) => Measurement,
 ): Contestant {
   return (scale) =>
-    onLoopback(nodes, async ({ nats, cpuSeconds }) => {
+    onLoopback(nodes, async ({ nats, processorTime }) => {
       await using simulation = await start(phold, { nats, nodes, ...options });
       const reach = async (time: number): Promise<Spent> => ({
         ...(await simulation.advanceTo(time)).stats,
-        ...cpuSeconds(),
+        ...processorTime(),
       });
       const [before, after] = [await reach((until * scale) / 2), await reach(until * scale)];
-      for (const name of ["committed", "gvtRounds", "seconds", "nodes", "server"] as const) after[name] -= before[name];
+      for (const name of ["committed", "gvtRounds", "seconds", "nodeSeconds", "serverSeconds"] as const)
+        after[name] -= before[name];
       return read(after);
     });
 }
@@ -51,9 +50,9 @@ const microseconds = (seconds: number, count: number): string =>
 /** With no optimism the nodes do little but rounds, and each sends one batch a round. */
 const rounds = { params: workloads.tight, until: 120, window: 0 };
 
-function perEvent({ committed, nodes, server }: Spent): Measurement {
-  const note = `an event: ${microseconds(nodes, committed)} of the nodes, ${microseconds(server, committed)} of the server`;
-  return { count: committed, seconds: nodes + server || Number.MIN_VALUE, note };
+function perEvent({ committed, nodeSeconds, serverSeconds }: Spent): Measurement {
+  const note = `an event: ${microseconds(nodeSeconds, committed)} of the nodes, ${microseconds(serverSeconds, committed)} of the server`;
+  return { count: committed, seconds: nodeSeconds + serverSeconds || Number.MIN_VALUE, note };
 }
 
 export default defineSuite([
@@ -76,8 +75,8 @@ export default defineSuite([
   {
     title: "cost of a GVT round and a batch",
     contestants: {
-      rounds: cost(rounds, ({ gvtRounds, seconds, nodes, server }) => {
-        const [onNodes, onServer] = [nodes, server].map((cpu) => microseconds(cpu, 2 * gvtRounds));
+      rounds: cost(rounds, ({ gvtRounds, seconds, nodeSeconds, serverSeconds }) => {
+        const [onNodes, onServer] = [nodeSeconds, serverSeconds].map((spent) => microseconds(spent, 2 * gvtRounds));
         const note = `a round: ${microseconds(seconds, gvtRounds)}; a batch: ${onNodes} of the nodes, ${onServer} of the server`;
         return { count: gvtRounds, seconds, note };
       }),

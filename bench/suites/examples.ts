@@ -1,12 +1,12 @@
 // Each example as one simulation. `replicate.ts` has the call centre as replications, which suits it better.
 import type { AnyModel, Result, SimulateOptions } from "tidewarp";
 import airTraffic from "../../examples/air-traffic/model.ts";
-import { connect, type Place } from "../../examples/air-traffic/network.ts";
+import { type Airport, connect, type Place } from "../../examples/air-traffic/network.ts";
 import callCentre, { measure as measureCalls } from "../../examples/call-centre/model.ts";
 import { randomGraph } from "../../examples/epidemic/graph.ts";
 import epidemic, { measure as measureOutbreak } from "../../examples/epidemic/model.ts";
 import jackson, { measure as measureJobs } from "../../examples/jackson/model.ts";
-import { type Contestant, defineSuite, type Group, measure } from "../harness.ts";
+import { defineSuite, type Group, measure, onEachChoiceOfThreads } from "../harness.ts";
 
 function group<M extends AnyModel>(
   title: string,
@@ -14,15 +14,14 @@ function group<M extends AnyModel>(
   options: (scale: number) => SimulateOptions<M>,
   digestOf: (result: Result<M>) => number,
 ): Group {
-  const on =
-    (workers: number | "auto"): Contestant =>
-    (scale) =>
-      measure(model, { ...options(scale), workers }, digestOf);
-  return { title, contestants: { "1 thread": on(1), "2 threads": on(2), auto: on("auto") } };
+  const contestants = onEachChoiceOfThreads((workers, scale) =>
+    measure(model, { ...options(scale), workers }, digestOf),
+  );
+  return { title, contestants };
 }
 
 /** 3,000 airports on a grid, each joined to six others. */
-function world(): ReturnType<typeof connect> {
+function world(): Airport[] {
   const places = Array.from({ length: 3000 }, (_, index): Place => {
     return { code: `A${index}`, name: "", latitude: (index % 50) - 25, longitude: Math.floor(index / 50) };
   });

@@ -1,8 +1,9 @@
 // What each feature costs, beside classic PHOLD without it.
 import type { AnyModel, SimulateOptions } from "tidewarp";
 import { phold } from "tidewarp/phold";
+import { digestOf } from "../digest.ts";
 import { type Contestant, defineSuite, measure } from "../harness.ts";
-import { bare, commits, digestOf, objectCommits, outputs, payloads, timers } from "../models/features.ts";
+import { bare, commits, objectCommits, outputs, payloads, timers } from "../models/features.ts";
 import { lever } from "../models/lever.ts";
 
 function run(model: AnyModel, until: number, options: SimulateOptions): Contestant {

@@ -1,6 +1,7 @@
 // The six standard workloads, beside the plain loop.
 import type { SimulateOptions } from "tidewarp";
-import { phold, pholdObjects, type PholdParams, pholdTotals, plainLoop, workloads } from "tidewarp/phold";
+import { phold, pholdObjects, type PholdParams, plainLoop, workloads } from "tidewarp/phold";
+import { digestOf } from "../digest.ts";
 import { type Contestant, defineSuite, measure } from "../harness.ts";
 
 /** Virtual times that give about 50 million events, and fewer where they are slow. */
@@ -16,12 +17,7 @@ function plain(params: PholdParams, until: number): Contestant {
 }
 
 function engine(model: typeof pholdObjects, options: SimulateOptions<typeof pholdObjects>): Contestant {
-  return (scale) =>
-    measure(
-      model,
-      { ...options, until: options.until! * scale },
-      (result) => pholdTotals(result.column("cell", "count"), result.column("cell", "digest")).digest,
-    );
+  return (scale) => measure(model, { ...options, until: options.until! * scale }, digestOf);
 }
 
 export default defineSuite(

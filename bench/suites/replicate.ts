@@ -2,24 +2,20 @@
 import { type AnyModel, replicate, type ReplicateOptions, summarize } from "tidewarp";
 import { phold, workloads } from "tidewarp/phold";
 import callCentre, { measure } from "../../examples/call-centre/model.ts";
-import { type Contestant, defineSuite, type Group } from "../harness.ts";
+import { defineSuite, type Group, onEachChoiceOfThreads } from "../harness.ts";
 
-function group<M extends AnyModel>(
-  title: string,
-  model: M,
-  options: ReplicateOptions<M, number> & { seeds: number },
-): Group {
-  const on =
-    (workers: number | "auto"): Contestant =>
-    async (scale) => {
-      const began = performance.now();
-      const runs = await replicate(model, { ...options, seeds: Math.ceil(options.seeds * scale), workers });
-      return { count: runs.length, seconds: (performance.now() - began) / 1000, digest: summarize(runs)[0].mean };
-    };
-  return { title, contestants: { "1 thread": on(1), "2 threads": on(2), auto: on("auto") } };
+type Batch<M> = ReplicateOptions<M, number> & { seeds: number };
+
+function group<M extends AnyModel>(title: string, model: M, options: Batch<M>): Group {
+  const contestants = onEachChoiceOfThreads(async (workers, scale) => {
+    const began = performance.now();
+    const runs = await replicate(model, { ...options, seeds: Math.ceil(options.seeds * scale), workers });
+    return { count: runs.length, seconds: (performance.now() - began) / 1000, digest: summarize(runs)[0].mean };
+  });
+  return { title, contestants };
 }
 
-const tight = (seeds: number, until: number): Parameters<typeof group<typeof phold>>[2] => ({
+const tight = (seeds: number, until: number): Batch<typeof phold> => ({
   seeds,
   until,
   params: workloads.tight,

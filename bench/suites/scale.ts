@@ -1,13 +1,10 @@
 // How speed and memory follow the size of a job and the number of threads.
-import type { Result, SimulateOptions } from "tidewarp";
-import { phold, pholdTotals, workloads } from "tidewarp/phold";
+import type { SimulateOptions } from "tidewarp";
+import { phold, workloads } from "tidewarp/phold";
+import { digestOf } from "../digest.ts";
 import { type Contestant, defineSuite, type Group, measure } from "../harness.ts";
 
 const MILLION = 1_000_000;
-
-function digestOf(result: Result<typeof phold>): number {
-  return pholdTotals(result.column("cell", "count"), result.column("cell", "digest")).digest;
-}
 
 /** Classic PHOLD, with about `eventCount` events at scale 1. */
 function classic(processes: number, eventCount: number, scale: number): SimulateOptions<typeof phold> {

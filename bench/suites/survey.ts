@@ -1,7 +1,8 @@
 // Models unlike PHOLD, on each choice of threads.
 import { type AnyModel, simulate } from "tidewarp";
-import { type Contestant, defineSuite, measure } from "../harness.ts";
-import { digestOf, fanOut, manyKinds, queues, strings, traffic } from "../models/survey.ts";
+import { digestOf } from "../digest.ts";
+import { type Contestant, defineSuite, measure, onEachChoiceOfThreads } from "../harness.ts";
+import { fanOut, manyKinds, queues, strings, traffic } from "../models/survey.ts";
 
 const cases: Record<string, [model: AnyModel, until: number, params?: Record<string, number>]> = {
   steady: [traffic, 4000],
@@ -31,12 +32,9 @@ const shortRuns: Contestant = async (scale) => {
 export default defineSuite([
   ...Object.entries(cases).map(([title, [model, until, params]]) => ({
     title,
-    contestants: Object.fromEntries(
-      ([1, 2, "auto"] as const).map((workers): [string, Contestant] => [
-        `workers: ${workers}`,
-        (scale) => measure(model, { workers, params, until: until * scale }, digestOf),
-      ]),
+    contestants: onEachChoiceOfThreads((workers, scale) =>
+      measure(model, { workers, params, until: until * scale }, digestOf),
     ),
   })),
-  { title: "runs of 100 events", contestants: { "workers: auto": shortRuns } },
+  { title: "runs of 100 events", contestants: { auto: shortRuns } },
 ]);
