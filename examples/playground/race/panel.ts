@@ -2,11 +2,14 @@ import { html, nothing, render } from "lit-html";
 import { workloads } from "tidewarp/phold";
 import { choice, slider } from "../controls.ts";
 import { linePlot } from "../plot.ts";
-import { compact, type Contestant, curves, efficiency, percent, rate, standings, verdict } from "./standings.ts";
+import { curves, efficiency, rate } from "./measures.ts";
+import { compact, type Contestant, standings, verdict } from "./standings.ts";
 import type { Entry, Report } from "./track.ts";
 
 const COLOURS = ["muted", "blue", "teal"];
 const CORES = Math.min(Math.max(navigator.hardwareConcurrency, 2), 64);
+
+const percent = (share: number) => `${Math.round(100 * share)}%`;
 
 const notIsolated = html`<p class="notice">
   This page is not cross-origin isolated, so it has no shared memory and races on one thread. For more, serve it with

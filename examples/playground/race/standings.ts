@@ -1,6 +1,6 @@
 import { html } from "lit-html";
 import type { PholdTotals } from "tidewarp/phold";
-import type { Points } from "../plot.ts";
+import { rate } from "./measures.ts";
 import type { Sample } from "./track.ts";
 
 export interface Contestant {
@@ -11,36 +11,6 @@ export interface Contestant {
 }
 
 export const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
-export const percent = (share: number) => `${Math.round(100 * share)}%`;
-
-const START: Sample = { seconds: 0, committed: 0, processed: 0, rolledBack: 0 };
-
-/** Committed events a second between two samples. */
-export const rate = (to: Sample, from = START) => (to.committed - from.committed) / (to.seconds - from.seconds);
-/** The share of the work between two samples that was not undone. */
-export const efficiency = (to: Sample, from = START) =>
-  Math.max(1 - (to.rolledBack - from.rolledBack) / (to.processed - from.processed || 1), 0);
-
-/** A measure over each interval between samples, but for intervals that are too short to mean much. */
-function curve({ samples }: Contestant, measure: typeof rate): Points {
-  const kept = samples.filter(({ seconds }, index) => seconds - (samples[index - 1] ?? START).seconds > 0.1);
-  if (kept.length === 0) kept.push(...samples.slice(-1));
-  const values = kept.map((sample, index) => measure(sample, kept[index - 1]));
-  return kept.length === 0
-    ? [[], []]
-    : [
-        [0, ...kept.map(({ seconds }) => seconds)],
-        [values[0], ...values],
-      ];
-}
-
-/** A curve for each contestant. The plain loop gives one figure, which is drawn across the whole plot. */
-export function curves(contestants: Contestant[], measure: typeof rate): Points[] {
-  const all = contestants.map((contestant) => curve(contestant, measure));
-  const [[plainSeconds]] = all;
-  if (plainSeconds.length > 0) plainSeconds[1] = Math.max(...all.flatMap(([seconds]) => seconds));
-  return all;
-}
 
 export function standings(contestants: Contestant[], running: boolean) {
   const rates = contestants.map(({ samples }) => (samples.length > 0 ? rate(samples.at(-1)!) : 0));
