@@ -37,22 +37,24 @@ export function diagram(scene: Scene, phase: number, width: number, onPick: (lan
       <text x=${Math.min((x(to) + right) / 2, width - 30)} y=${y(lane) - 21}>rollback</text></g>`;
   }
 
-  function path({ message, status, since, sentAt, chasedAt, withheld }: Mark) {
+  function path({ message, status, since, sentInMove, chasedInMove, withheld }: Mark) {
     const opacity = status === "annihilated" ? fade(since, 2) : 1;
     if (message.sender < 0 || message.sender === message.target || opacity === 0) return nothing;
     const [x1, y1] = [x(message.sentAt), y(message.sender)];
     const along = (share: number) => [mix(x1, x(message.time), share), mix(y1, y(message.target), share)];
-    const flown = status === "flying" ? age(sentAt) / flightMoves(message) : 1;
+    const flown = status === "flying" ? age(sentInMove) / flightMoves(message) : 1;
     const [x2, y2] = along(flown);
-    const chase = chasedAt !== undefined && status !== "annihilated";
-    const [antiX, antiY] = along(chase ? Math.min(age(chasedAt) / flightMoves({ anti: true }), flown, 1) * 0.88 : 0);
-    const look = chasedAt !== undefined ? "cancelled" : withheld ? "withheld" : status;
+    const chase = chasedInMove !== undefined && status !== "annihilated";
+    const [antiX, antiY] = along(
+      chase ? Math.min(age(chasedInMove) / flightMoves({ anti: true }), flown, 1) * 0.88 : 0,
+    );
+    const look = chasedInMove !== undefined ? "cancelled" : withheld ? "withheld" : status;
     return svg`<line class="path ${look}" x1=${x1} y1=${y1} x2=${x2} y2=${y2} opacity=${opacity} />
       ${status === "flying" ? svg`<circle class="message" cx=${x2} cy=${y2} r=${radius * 0.55} />` : nothing}
       ${chase ? svg`<g class="anti" transform="translate(${antiX} ${antiY})"><circle r=${radius + 1} /><path d="M-3.5 0h7" /></g>` : nothing}`;
   }
 
-  function event({ message, status, since, matchedAt }: Mark) {
+  function event({ message, status, since, matchedInMove }: Mark) {
     if (status === "flying" || message.time >= UNTIL) return nothing;
     const ripple = (look: string, from: number, reach: number) =>
       age(from) < 2
@@ -68,7 +70,7 @@ export function diagram(scene: Scene, phase: number, width: number, onPick: (lan
     const isLoud = status === "annihilated" || (message.sender < 0 && status === "queued");
     return svg`<g transform="translate(${x(message.time)} ${y(message.target)})">
       ${status === "queued" && !isLoud ? nothing : ripple(status, since, isLoud ? 12 : 3)}
-      ${matchedAt === undefined ? nothing : ripple("matched", matchedAt, 12)} ${shape}</g>`;
+      ${matchedInMove === undefined ? nothing : ripple("matched", matchedInMove, 12)} ${shape}</g>`;
   }
 
   function pick({ clientX, clientY, currentTarget }: MouseEvent) {

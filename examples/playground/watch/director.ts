@@ -26,7 +26,7 @@ export class Director {
   readonly scene = new Scene();
   readonly warp: Warp<typeof model>;
   private readonly random;
-  private collectedAt = 0;
+  private collectedInMove = 0;
   private urgentLane: number | undefined;
 
   constructor(readonly script: Script) {
@@ -76,7 +76,7 @@ export class Director {
 
   private proceed(): void {
     const { warp, scene } = this;
-    const isDue = (message: WarpMessage) => scene.move + 1 >= scene.sentAt(message) + flightMoves(message);
+    const isDue = (message: WarpMessage) => scene.move + 1 >= scene.sentInMove(message) + flightMoves(message);
     for (const message of warp.inFlight) if (!message.anti && isDue(message)) warp.deliver(message);
     const antiMessages = warp.inFlight.filter(isDue);
     const ready = SPEEDS.map((speed, lane) => (warp.pending(lane)[0]?.time < UNTIL ? speed : 0));
@@ -88,7 +88,7 @@ export class Director {
 
     if (this.urgentLane !== undefined) warp.step(this.urgentLane);
     else if (antiMessages.length > 0) antiMessages.forEach((message) => warp.deliver(message));
-    else if (isIdle ? warp.inFlight.length === 0 : scene.move >= this.collectedAt + MOVES_PER_COLLECTION)
+    else if (isIdle ? warp.inFlight.length === 0 : scene.move >= this.collectedInMove + MOVES_PER_COLLECTION)
       this.collect();
     else if (!isIdle) warp.step(this.random.weighted(ready));
     this.urgentLane = undefined;
@@ -96,7 +96,7 @@ export class Director {
 
   private collect(): void {
     const { move } = this.scene;
-    this.collectedAt = move;
+    this.collectedInMove = move;
     this.warp.collect(Math.min(...this.script.drops.filter((drop) => drop.move > move).map(({ time }) => time)));
   }
 }

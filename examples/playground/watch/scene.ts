@@ -6,11 +6,11 @@ export interface Mark {
   message: WarpMessage;
   status: "flying" | "queued" | "speculative" | "undone" | "committed" | "annihilated";
   since: number;
-  sentAt: number;
+  sentInMove: number;
   /** When its anti-message left, if one has. */
-  chasedAt?: number;
+  chasedInMove?: number;
   withheld?: boolean;
-  matchedAt?: number;
+  matchedInMove?: number;
 }
 
 export interface Rollback {
@@ -41,7 +41,7 @@ export class Scene {
   before = this.now;
 
   begin(queued: WarpMessage[]): void {
-    for (const message of queued) this.marks.set(message.id, { message, status: "queued", since: -9, sentAt: -9 });
+    for (const message of queued) this.marks.set(message.id, { message, status: "queued", since: -9, sentInMove: -9 });
   }
 
   advance(entries: WarpEntry[], gvt: number): void {
@@ -52,8 +52,8 @@ export class Scene {
     this.now = { gvt: Math.min(gvt, UNTIL), clocks: LANES.map((_, lane) => clock(lane)) };
   }
 
-  sentAt({ id, anti }: WarpMessage): number {
-    return this.marks.get(id)![anti ? "chasedAt" : "sentAt"]!;
+  sentInMove({ id, anti }: WarpMessage): number {
+    return this.marks.get(id)![anti ? "chasedInMove" : "sentInMove"]!;
   }
 
   /** What a process has run and not committed, earliest first. */
@@ -72,13 +72,13 @@ export class Scene {
     const { move } = this;
     this.counts.set(kind, (this.counts.get(kind) ?? 0) + 1);
     if (!this.marks.has(message.id))
-      this.marks.set(message.id, { message, status: "flying", since: move, sentAt: move });
+      this.marks.set(message.id, { message, status: "flying", since: move, sentInMove: move });
     const mark = this.marks.get(message.id)!;
     const status = kind === "delivered" && !message.anti ? "queued" : statusAfter[kind];
     if (status) Object.assign(mark, { status, since: move });
     if (kind === "withheld") mark.withheld = true;
-    if (kind === "matched") Object.assign(mark, { withheld: false, matchedAt: move });
-    if (kind === "antiMessage") Object.assign(mark, { withheld: false, chasedAt: move });
+    if (kind === "matched") Object.assign(mark, { withheld: false, matchedInMove: move });
+    if (kind === "antiMessage") Object.assign(mark, { withheld: false, chasedInMove: move });
     if (kind === "straggler")
       this.rollbacks.push({ lane: process, from: this.now.clocks[process], to: message.time, since: move });
   }
