@@ -24,7 +24,7 @@ const base = defineModel({
     slack: 20,
     /** The mean of what weather adds to a flight. */
     weather: 5,
-    /** What one movement takes at an airport with a single route. Busier airports have more runways, in proportion. */
+    /** A movement takes this time over the airport's routes, or over 10 if it has fewer. Hubs have more runways. */
     runway: 25,
     /** Whether to output every take-off and landing. */
     movements: false,

@@ -20,5 +20,6 @@ console.table(
     "against 14 agents": row.difference ? range(row.difference) : "",
   })),
 );
-const { queuedShare, wait } = erlang(14, 200 / 3600, 180);
+const { agents, callsPerHour, meanTalk } = model.params;
+const { queuedShare, wait } = erlang(agents, (callsPerHour[0] + callsPerHour[1]) / 3600, meanTalk);
 console.log(`Erlang C, where nobody hangs up: queuedShare ${queuedShare.toFixed(3)}, wait ${wait.toFixed(2)}`);
