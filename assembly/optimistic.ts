@@ -148,9 +148,8 @@ export function firstPositive(): usize {
 
 /** Takes a deskful of sends before the event is over, or from `init`. */
 export function takeSendsOptimistic(sendCount: u32): void {
-  if (!open) return takeSends(sendCount, Sending.Final);
-  takeSends(sendCount, Sending.Undoable);
-  changetype<Entry>(open).trailEnd = trailHead;
+  takeSends(sendCount, open ? Sending.Undoable : Sending.Final);
+  if (open) changetype<Entry>(open).trailEnd = trailHead;
 }
 
 /** The open event, whose sends have been taken, stops the run or has thrown. */

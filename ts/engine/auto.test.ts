@@ -46,3 +46,12 @@ test("a long run gives slow starters more time than a short one does", () => {
   };
   expect([100_000, 1_002_000, 1e12].map(spansUntilReturn)).toEqual([5, 40, 100]);
 });
+
+test("a run that has used much of its memory stays where it is", () => {
+  const advice = (memoryShare) => {
+    const choice = new AutoChoice();
+    const reading = (step) => ({ milliseconds: 50 * step, committed: 1e6 * step, gvt: step, until: 1e9, memoryShare });
+    return [0, 1, 2].some((step) => choice.advise({ ...reading(step), processes: 64, pendingEvents: 8192 }));
+  };
+  expect([0.2, 0.3].map(advice)).toEqual([true, false]);
+});

@@ -14,6 +14,8 @@ const TRIAL_SHARE = 0.04;
 const MOVE_MILLISECONDS_PER_ROW = 0.0002;
 /** If all pending events together take less than this, threads would spend longer agreeing on them than running them. */
 const LEAST_PENDING_MILLISECONDS = 0.012;
+/** A move sorts and copies every pending event, and for a while there are two crews. All that must fit the limit. */
+const MOST_MEMORY_SHARE = 0.25;
 /** A model's behaviour may change, so the other choice is tried again, after this many times the cost of a trial. */
 const RETRY_FACTOR = 50;
 
@@ -25,6 +27,8 @@ export interface Reading {
   until: number;
   processes: number;
   pendingEvents: number;
+  /** The part of `memoryLimit` that is in use. */
+  memoryShare: number;
 }
 
 /** Decides when a run should move between the calling thread and workers. */
@@ -92,6 +96,7 @@ export class AutoChoice {
   }
 
   private isWorthMoving(reading: Reading): boolean {
+    if (reading.memoryShare > MOST_MEMORY_SHARE) return false;
     const moveMilliseconds = (reading.processes + reading.pendingEvents) * MOVE_MILLISECONDS_PER_ROW;
     return this.remaining(reading) > WORTH_MILLISECONDS + 6 * moveMilliseconds;
   }

@@ -154,7 +154,8 @@ export class Run {
       void this.tell({ ...stats, gvt, until, memoryBytes: Math.round(status.memoryBytes) });
     }
     if (this.other === undefined) return;
-    const sizes = { processes: this.plan.processCount, pendingEvents: status.pendingEvents };
+    const memoryShare = status.memoryBytes / (this.options.memoryLimit ?? DEFAULT_MEMORY_LIMIT);
+    const sizes = { processes: this.plan.processCount, pendingEvents: status.pendingEvents, memoryShare };
     const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, ...sizes });
     if (this.standby?.ready) this.crew.pause();
     else if (advised && this.standby === undefined) void this.prepare(this.other);

@@ -33,6 +33,7 @@ export function staff({ model, processCount }: Plan, { workers = "auto", spawn }
     first,
     // The run goes on while they start, and keeps its core.
     other: workerThreads(model, threadCount, spawn, availableCores() - 1),
-    whyOneThread: "the run was too short, or had too few events pending, to repay starting threads",
+    whyOneThread:
+      "the run was too short, or had too few events pending or too little memory left, to repay starting threads",
   };
 }

@@ -17,10 +17,10 @@ import { type Shortcuts, shortcutsOf } from "./shortcuts.ts";
  * desk; all else goes into `effects`. So a handler changes nothing outside its state until its caller takes what it did.
  */
 export class HandlerContext implements Views {
-  // Properties that are only declared here are set just once, so V8 can take them for constants.
-  declare readonly words: Int32Array;
-  declare readonly doubles: Float64Array;
-  declare readonly params: Params;
+  // Properties with no first value here are set just once, so V8 can take them for constants.
+  readonly words: Int32Array;
+  readonly doubles: Float64Array;
+  readonly params: Params;
   /** The word at which the current event starts. */
   at = 0;
   /** The current event's sends are those from `firstSend` up to `nextSend`. Earlier ones are of its batch. */
@@ -31,14 +31,14 @@ export class HandlerContext implements Views {
   /** What the handler did besides plain sends, if anything. */
   effects: Effects | undefined = undefined;
   /** The desk that sends are laid on. */
-  declare readonly sends: Views;
-  declare readonly send: Shortcuts["send"];
-  declare readonly sendAt: Shortcuts["sendAt"];
-  declare readonly id: Shortcuts["id"];
-  declare private readonly sendLimit: number;
+  readonly sends: Views;
+  readonly send: Shortcuts["send"];
+  readonly sendAt: Shortcuts["sendAt"];
+  readonly id: Shortcuts["id"];
+  private readonly sendLimit: number;
   private time = 0.5;
   private target = 0;
-  declare private readonly eventWords: number;
+  private readonly eventWords: number;
   private readonly generator = new Random();
   private keyed = false;
   // The last route taken, which most sends take again.

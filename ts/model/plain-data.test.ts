@@ -2,7 +2,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { firstDifference } from "./difference.ts";
 import { limits } from "./limits.ts";
-import { checkData, copyData, freezeData } from "./plain-data.ts";
+import { checkData, copyData, freezeData, isWriteToFrozen } from "./plain-data.ts";
 
 function everything() {
   const shared = { name: "shared" };
@@ -74,4 +74,26 @@ test.each([
   [new Int32Array(1), new Uint32Array(1), "value"],
 ])("%o differs from %o at %s", (left, right, path) => {
   expect(firstDifference(left, right, "value").path).toBe(path);
+});
+
+test("a write to frozen data is told from a fault that only names such a property", () => {
+  const data = freezeData({ count: 1, list: [1], map: new Map() }, "data");
+  const verdictOn = (act) => {
+    try {
+      act();
+    } catch (thrown) {
+      return isWriteToFrozen(thrown);
+    }
+  };
+  const writes = [
+    () => data.count++,
+    () => (data.other = 1),
+    () => delete data.count,
+    () => data.list.push(2),
+    () => data.list.pop(),
+    () => data.map.set(1, 2),
+  ];
+  expect(writes.map(verdictOn)).toEqual(writes.map(() => true));
+  const faults = [() => data.missing.deleted, () => data.missing.readonly, () => data.list.delete(1)];
+  expect(faults.map(verdictOn)).toEqual([false, false, false]);
 });

@@ -67,7 +67,9 @@ export function freezeData<T>(value: T, root: string): T {
 
 /** Whether an error comes of changing something frozen. */
 export function isWriteToFrozen(thrown: unknown): thrown is TypeError {
-  return thrown instanceof TypeError && /read.?only|not extensible|delete|non-configurable/.test(thrown.message);
+  // The words of V8, SpiderMonkey and JavaScriptCore. None can be a part of a property's name.
+  const wording = / read.?only[ .]|is read-only|not extensible|(Cannot|to) delete|non-configurable/;
+  return thrown instanceof TypeError && wording.test(thrown.message);
 }
 
 export function isTypedArray(value: unknown): value is TypedArray {
