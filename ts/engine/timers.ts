@@ -9,18 +9,15 @@ import type { Attachments } from "./attachments.ts";
 
 const SHOWN = DeskAt.Shown / 4;
 
-/** A timer that was armed under a name, or none. */
-interface Replaced {
-  name: TimerName;
-  timer: Attachment | undefined;
-  earlier: Replaced | undefined;
-}
+/** A list that one event has made longer than this is not used again. */
+const FEW_CHANGES = 8;
 
 export class Timers {
   /** By id: its only timer, or a map once it has had two at a time. It stays empty until a timer is armed. */
   private armed: (Attachment | Map<TimerName, Attachment> | undefined)[] = [];
-  /** By slot: what the event replaced, latest first. */
-  private readonly replaced: (Replaced | undefined)[];
+  /** By slot: the name and the earlier timer of each of its changes. Lists are used again, to spare the garbage collector. */
+  private readonly replaced: (unknown[] | undefined)[];
+  private readonly changeCounts: Int32Array;
 
   constructor(
     private readonly kernel: Kernel,
@@ -29,6 +26,7 @@ export class Timers {
     historySlots: number,
   ) {
     this.replaced = new Array(historySlots).fill(undefined);
+    this.changeCounts = new Int32Array(historySlots);
   }
 
   /** Arms `timer` under a name, or nothing. Returns whether another was armed. A negative slot cannot be undone. */
@@ -40,8 +38,11 @@ export class Timers {
     }
     if (timer !== undefined) timer.armed = true;
     if (slot >= 0) {
-      if (this.replaced[slot] === undefined) this.kernel.exports.keep(slot, 0);
-      this.replaced[slot] = { name, timer: old, earlier: this.replaced[slot] };
+      const at = 2 * this.changeCounts[slot]++;
+      if (at === 0) this.kernel.exports.keep(slot, 0);
+      const list = (this.replaced[slot] ??= [name, old]);
+      list[at] = name;
+      list[at + 1] = old;
     }
     return old !== undefined;
   }
@@ -78,8 +79,9 @@ export class Timers {
 
   /** Overwrites the shown record. */
   undo(id: number, slot: number): void {
-    for (let step = this.replaced[slot]; step !== undefined; step = step.earlier) {
-      const { name, timer } = step;
+    while (this.changeCounts[slot] > 0) {
+      const name = this.replaced[slot]![2 * this.changeCounts[slot] - 2] as TimerName;
+      const timer = this.pop(slot);
       this.set(id, -1, name, timer);
       if (timer?.dropped === undefined) continue;
       const { words } = this.kernel.desk;
@@ -88,12 +90,22 @@ export class Timers {
       timer.dropped = undefined;
       this.kernel.exports.enqueueShown();
     }
-    this.replaced[slot] = undefined;
   }
 
   commit(slot: number): void {
-    for (let step = this.replaced[slot]; step !== undefined; step = step.earlier)
-      if (step.timer) step.timer.mayReturn = false;
-    this.replaced[slot] = undefined;
+    while (this.changeCounts[slot] > 0) {
+      const timer = this.pop(slot);
+      if (timer !== undefined) timer.mayReturn = false;
+    }
+  }
+
+  /** Forgets the slot's last change, and returns the timer that it replaced. */
+  private pop(slot: number): Attachment | undefined {
+    const list = this.replaced[slot]!;
+    const at = 2 * --this.changeCounts[slot];
+    const timer = list[at + 1] as Attachment | undefined;
+    list[at] = list[at + 1] = undefined;
+    if (at === 0 && list.length > 2 * FEW_CHANGES) this.replaced[slot] = undefined;
+    return timer;
   }
 }
