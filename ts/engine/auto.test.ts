@@ -55,3 +55,18 @@ test("a run that has used much of its memory stays where it is", () => {
   };
   expect([0.2, 0.3].map(advice)).toEqual([true, false]);
 });
+
+test("threads that start slowly win their trial if they keep gaining speed", () => {
+  const choice = new AutoChoice();
+  const reading = { milliseconds: 0, committed: 0, gvt: 0, until: 100, processes: 1000, pendingEvents: 1000 };
+  const adviseAfter = (eventCount) => {
+    reading.milliseconds += 30;
+    reading.committed += eventCount;
+    reading.gvt++;
+    return choice.advise({ ...reading });
+  };
+  while (!adviseAfter(1000));
+  choice.moved(reading.milliseconds, reading.milliseconds);
+  expect([0, 10, 20, 50, 100, 200, 500, 900, 1400].map(adviseAfter)).not.toContain(true);
+  expect(choice.isTrying).toBe(false);
+});

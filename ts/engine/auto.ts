@@ -6,7 +6,10 @@ const FIRST_LOOK_MILLISECONDS = 40;
 const WORTH_MILLISECONDS = 800;
 /** A crew's speed is measured over spans of this length. The best of a trial counts: early ones run cold code. */
 const SPAN_MILLISECONDS = 30;
-/** A trial may take this many spans, or this share of the rest of the run. One that is far behind ends at half that. */
+/**
+ * A trial may take this many spans, or this share of the rest of the run. One that is far behind ends at half that,
+ * and one that is close or still gaining speed may take three times as long.
+ */
 const TRIAL_SPANS = 5;
 const MOST_TRIAL_SPANS = 100;
 const TRIAL_SHARE = 0.04;
@@ -57,11 +60,12 @@ export class AutoChoice {
     if (elapsed < SPAN_MILLISECONDS) return false;
     const speed = (committed - start.committed) / elapsed;
     this.spans++;
+    const isWarming = speed > 1.1 * this.speed;
     // It fades slowly, because a crew is slowed while the next one starts, and must not look worse for that.
     this.speed = Math.max(speed, 0.99 * this.speed);
     this.pace = (gvt - start.gvt) / elapsed;
     this.span = reading;
-    if (this.trial !== undefined) return this.judge(reading);
+    if (this.trial !== undefined) return this.judge(reading, isWarming);
     const hopeless = !this.onThreads && reading.pendingEvents < LEAST_PENDING_MILLISECONDS * this.speed;
     return milliseconds >= this.nextTry && !hopeless && this.isWorthMoving(reading);
   }
@@ -79,13 +83,14 @@ export class AutoChoice {
     this.spans = this.speed = 0;
   }
 
-  private judge(reading: Reading): boolean {
+  private judge(reading: Reading, isWarming: boolean): boolean {
     // The other crew is already starting, and the run will move when it is ready.
     if (this.returning) return true;
     const { rival, began, spans } = this.trial!;
-    if (this.speed > 1.05 * rival && this.spans > 1) this.rest(began, reading.milliseconds);
-    else if (this.spans >= spans || (this.spans >= spans / 2 && this.speed < rival / 3))
-      this.returning = this.isWorthMoving(reading);
+    const share = this.speed / rival;
+    const patience = isWarming || share > 0.8 ? 3 : share > 1 / 3 ? 1 : 0.5;
+    if (share > 1.05 && this.spans > 1) this.rest(began, reading.milliseconds);
+    else if (this.spans >= patience * spans) this.returning = this.isWorthMoving(reading);
     return this.returning;
   }
 
