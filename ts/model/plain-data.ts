@@ -67,7 +67,7 @@ export function freezeData<T>(value: T, root: string): T {
 
 /** Whether an error comes of changing something frozen. */
 export function isWriteToFrozen(thrown: unknown): thrown is TypeError {
-  // The words of V8, SpiderMonkey and JavaScriptCore. None can be a part of a property's name.
+  // The words of V8, SpiderMonkey and JavaScriptCore. Each is a phrase, so a property named "deleted" does not match.
   const wording = / read.?only[ .]|is read-only|not extensible|(Cannot|to) delete|non-configurable/;
   return thrown instanceof TypeError && wording.test(thrown.message);
 }
