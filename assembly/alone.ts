@@ -22,17 +22,13 @@ export function nextAlone(ran: u32, sendCount: u32, limit: u32): i32 {
   if (offered()) settleAlone(ran);
   else takeSendsAlone(sendCount);
   while (true) {
-    let event = peek();
+    const event = peek();
     if (!event || timeOf(event) >= until) return Step.Paused;
-    if (limit > 1) {
-      if (offerAlone(limit)) return 0;
-      event = peek();
-    }
-    const live = !isDisarmed(event);
-    if (live) begin(event);
+    if (!isDisarmed(event)) break;
     drop(event);
-    if (live) return 0;
   }
+  if (limit == 1 || !offerAlone(limit)) begin(peek());
+  return 0;
 }
 
 export function takeSendsAlone(sendCount: u32): void {
@@ -51,4 +47,5 @@ export function settleAlone(ran: u32): void {
   copyEvent(current, event);
   count(Counter.Processed);
   setClock(processAt(targetOf(event)), event);
+  drop(event);
 }

@@ -2,11 +2,12 @@
 // The host runs the first, and goes on until it has sent something that may come before the next. Then the batch is
 // settled: the sends are taken, and what did not run is as if it had never been offered.
 //
-// A timer comes alone, since an earlier event may disarm it. An event that turns out to need more of the kernel is singled
+// The host also ends a batch when it disarms a timer in it. An event that turns out to need more of the kernel is singled
 // out: the batch ends with it, and it is copied to the front of the desk.
 import { count } from "./counters";
 import { current, notice } from "./desk";
-import { dropFromRun, insertAs, mergeAt, runAt, runEnd, runHorizon } from "./events/queue";
+import { askIfDisarmed } from "./events/annihilation";
+import { dropAt, dropFromRun, insertAs, mergeAt, runAt, runEnd, runHorizon } from "./events/queue";
 import { attachmentOf, copyEvent, isAnti, targetOf, timeBitsOf } from "./events/record";
 import { ENTRY_BYTES, recordOf } from "./events/sort";
 import { lazy, retainForTrail } from "./history/cancellation";
@@ -22,21 +23,25 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
   return load<u32>(current, DeskAt.BatchSize);
 }
 
-/** Offers up to `limit` events before the time `horizon`. Returns whether there are any. Call after `peek`. */
+/** Offers up to `limit` events before the time `horizon`. Returns whether there are any. `peek` must have given a live one. */
 /* @inline */ export function offer(limit: u32, horizon: f64, undoable: bool): bool {
   const firstSlot = undoable ? slotOf(head) : 0;
   // Slots within a batch do not wrap.
   const most = undoable ? min(limit, capacity - firstSlot) : limit;
   let size: u32 = 0;
   let place = current;
-  for (let entry = runAt, clear = runHorizon(); size < most; size++, entry += ENTRY_BYTES, place += Size.LargestEvent) {
+  for (let entry = runAt, clear = runHorizon(); size < most; entry += ENTRY_BYTES) {
     if (entry == runEnd || timeBitsOf(recordOf(entry)) >= clear) {
       if (!mergeAt(size * ENTRY_BYTES)) break;
       entry = runAt + size * ENTRY_BYTES;
       clear = runHorizon();
     }
     const event = recordOf(entry);
-    if (timeBitsOf(event) >= reinterpret<u64>(horizon) || attachmentOf(event) < 0) break;
+    if (timeBitsOf(event) >= reinterpret<u64>(horizon)) break;
+    if (attachmentOf(event) < 0 && size > 0 && askIfDisarmed(event, true)) {
+      dropAt(entry);
+      continue;
+    }
     if (undoable) {
       const process = processAt(targetOf(event));
       // History holds the state before each event, so a process can be in a batch only once.
@@ -44,7 +49,9 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
       if (timeBitsOf(event) <= load<u64>(process, ProcessAt.Clock) && lastSlotFrom(targetOf(event), event) >= 0) break;
       writeEntry(firstSlot + size, event, process);
     }
-    copyEvent(place, event);
+    inline.always(copyEvent(place, event));
+    place += Size.LargestEvent;
+    size++;
   }
   store<u32>(current, size, DeskAt.BatchSize);
   if (size == 0) return false;

@@ -4,8 +4,11 @@
 export declare function undone(slot: u32, culprit: i32): void;
 /** The event in this history slot, which the host asked to hear of, has committed. */
 export declare function committed(slot: u32): void;
-/** Whether this timer is disarmed. If so the host takes it over, and puts it back should the disarming be undone. */
-export declare function takeDisarmed(attachment: i32): bool;
+/**
+ * Whether this timer is disarmed. If so the host takes it over, and puts it back should the disarming be undone.
+ * To spare itself that, it may refuse one that is not `due`.
+ */
+export declare function takeDisarmed(attachment: i32, due: bool): bool;
 /** The record is pending and live. */
 export declare function listed(): void;
 export declare function noticed(notice: i32): void;

@@ -2,7 +2,7 @@
 import { settleAlone, setUntil, takeSendsAlone } from "./alone";
 import { counted, setUpCounters } from "./counters";
 import { current, setUpDesk } from "./desk";
-import { isDisarmed, noteDead, sweepIfCluttered } from "./events/annihilation";
+import { isDisarmed, noteDisarmedTimers, sweepIfCluttered } from "./events/annihilation";
 import { freeChain } from "./events/chain";
 import { drop, empty, population, setUpQueue } from "./events/queue";
 import { bucketsPerTime } from "./events/wheel";
@@ -81,7 +81,7 @@ export function flush(sendCount: u32): void {
 }
 
 export function noteDisarmed(timerCount: i32): void {
-  noteDead(timerCount);
+  noteDisarmedTimers(timerCount);
   if (threadCount == 1) sweepIfCluttered();
 }
 

@@ -51,7 +51,7 @@ function growTo(kibibytes: u32): void {
   return max(32 - clz(bytes - 1), SMALLEST_SHIFT);
 }
 
-/* @inline */ export function allocate(bytes: u32): usize {
+export function allocate(bytes: u32): usize {
   const list = freeLists + (shiftFor(bytes) << 2);
   let block = load<usize>(list);
   if (!block) block = refill(shiftFor(bytes));
@@ -59,7 +59,7 @@ function growTo(kibibytes: u32): void {
   return block;
 }
 
-/* @inline */ export function free(block: usize, bytes: u32): void {
+export function free(block: usize, bytes: u32): void {
   const list = freeLists + (shiftFor(bytes) << 2);
   store<usize>(block, load<usize>(list));
   store<usize>(list, block);

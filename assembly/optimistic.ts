@@ -51,16 +51,13 @@ export function nextOptimistic(ran: u32, sendCount: u32, limit: u32): i32 {
       polled = true;
     }
     let event = peek();
-    if (!event || held.size || isAnti(event) || timeOf(event) >= horizon || isCrowded()) event = admit();
-    else if (limit > 1) {
-      if (offerOptimistic(limit)) return slotOf(head);
-      event = peek();
-    }
+    const isPlain = event != 0 && !held.size && !isAnti(event) && timeOf(event) < horizon && !isCrowded();
+    if (!isPlain) event = admit();
     if (!event) {
       eventsUntilPoll = 0;
       if (polled) return Step.Blocked;
     } else if (isDisarmed(event)) drop(event);
-    else return start(event);
+    else return isPlain && limit > 1 && offerOptimistic(limit) ? slotOf(head) : start(peek());
   }
 }
 

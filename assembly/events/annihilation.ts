@@ -4,17 +4,23 @@ import { count } from "../counters";
 import { notice, show } from "../desk";
 import { listed, release, takeDisarmed } from "../host";
 import { Counter, Notice } from "../layout";
-import { freeChain } from "./chain";
+import { eventBytes } from "../thread";
+import { chunkEnd, freeChain, freeChunk } from "./chain";
 import { empty, insert, population } from "./queue";
 import { areTwins, attachmentOf, isAnti } from "./record";
 import { ENTRY_BYTES, recordOf, sortChain, sorted } from "./sort";
 import { bucketsPerTime } from "./wheel";
 
-/** An estimate of the dead records in the queue. */
+/** Estimates of the records in the queue that are anti-messages or their twins, and disarmed timers. */
 let deadCount: i32 = 0;
+let disarmedCount: i32 = 0;
 
 export function noteDead(records: i32): void {
   deadCount = max(deadCount + records, 0);
+}
+
+export function noteDisarmedTimers(timers: i32): void {
+  disarmedCount = max(disarmedCount + timers, 0);
 }
 
 /** Accounts for an event that has met its anti-message. The caller removes both. */
@@ -27,18 +33,30 @@ export function annihilate(twin: usize): void {
 
 /** Whether this is a disarmed timer, which the caller must then remove. */
 /* @inline */ export function isDisarmed(event: usize): bool {
-  return attachmentOf(event) < 0 && askIfDisarmed(event);
+  return attachmentOf(event) < 0 && askIfDisarmed(event, true);
 }
 
-function askIfDisarmed(timer: usize): bool {
+export function askIfDisarmed(timer: usize, due: bool): bool {
   show(timer);
-  if (!takeDisarmed(attachmentOf(timer))) return false;
-  noteDead(-1);
+  if (!takeDisarmed(attachmentOf(timer), due)) return false;
+  noteDisarmedTimers(-1);
   return true;
 }
 
 export function sweepIfCluttered(): void {
-  if (<u32>deadCount > (population >> 1) + 1024) sweep(false);
+  if (<u32>(deadCount + disarmedCount) <= (population >> 1) + 1024) return;
+  if (deadCount > disarmedCount >> 2) sweep(false);
+  else sweepTimers();
+}
+
+/** Needs no sort, since a timer with an anti-message never counts as disarmed. */
+function sweepTimers(): void {
+  for (let chain = empty(bucketsPerTime); chain; chain = freeChunk(chain)) {
+    for (let event = chain, end = chunkEnd(chain); event < end; event += eventBytes) {
+      if (attachmentOf(event) >= 0 || !askIfDisarmed(event, false)) insert(event);
+    }
+  }
+  disarmedCount = 0;
 }
 
 /** Sweeps the whole queue. If `listing`, shows the host each record that stays, in order. */
@@ -59,5 +77,5 @@ export function sweep(listing: bool): void {
     }
   }
   freeChain(chain);
-  deadCount = 0;
+  deadCount = disarmedCount = 0;
 }

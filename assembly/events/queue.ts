@@ -48,7 +48,7 @@ function insertInHeap(event: usize, bucket: i64): void {
 /* @inline */ export function peek(): usize {
   if (runAt == runEnd) return peekPastRun();
   const first = recordOf(runAt);
-  return heap.size && before(heap.first, first) ? heap.first : first;
+  return heap.size && inline.always(before(heap.first, first)) ? heap.first : first;
 }
 
 /** Removes the record that `peek` gave. */
@@ -73,7 +73,7 @@ function insertInHeap(event: usize, bucket: i64): void {
  */
 export function mergeAt(offset: u32): bool {
   const entry = runAt + offset;
-  if (!heap.size || (entry != runEnd && before(recordOf(entry), heap.first))) return entry != runEnd;
+  if (!heap.size || (entry != runEnd && inline.always(before(recordOf(entry), heap.first)))) return entry != runEnd;
   if (!runChain || runAt == sorted || reviewIsDue(population)) return false;
   runAt -= ENTRY_BYTES;
   const record = recordOf(runAt);
@@ -82,6 +82,15 @@ export function mergeAt(offset: u32): bool {
   copyEvent(record, heap.first);
   dropFromHeap();
   return true;
+}
+
+/** Removes an entry of the run. Those before it move up by one. */
+export function dropAt(entry: usize): void {
+  const record = recordOf(entry);
+  for (; entry > runAt; entry -= ENTRY_BYTES) setRecord(entry, recordOf(entry - ENTRY_BYTES));
+  setRecord(entry, record);
+  runAt += ENTRY_BYTES;
+  population--;
 }
 
 /** Removes the first records of the run, of which there are this many. */

@@ -1,4 +1,5 @@
-// Event records and their order. `EventAt` has the diagram.
+// Event records and their order. `EventAt` has the diagram. To keep the binary small, only the hot
+// calls of `before` and `copyEvent` are inlined.
 import { EventAt, Size } from "../layout";
 import { eventBytes } from "../thread";
 
@@ -31,7 +32,7 @@ export const KEY_BYTES: u32 = 32;
 }
 
 /** The order of events: by key, then by uid, which puts an anti-message right before its twin. */
-/* @inline */ export function before(a: usize, b: usize): bool {
+export function before(a: usize, b: usize): bool {
   const timeA = timeBitsOf(a);
   const timeB = timeBitsOf(b);
   return timeA < timeB || (timeA == timeB && beforeAtOneTime(a, b));
@@ -69,7 +70,7 @@ export function setKey(key: usize, time: f64): void {
   v128.store(key, i64x2(0, 0), 16);
 }
 
-/* @inline */ export function copyEvent(to: usize, from: usize): void {
+export function copyEvent(to: usize, from: usize): void {
   copyKey(to, from);
   v128.store(to, v128.load(from, 32), 32);
   if (eventBytes > <u32>Size.SmallestEvent) copyRest(to, from, eventBytes);
@@ -101,5 +102,5 @@ export function setKey(key: usize, time: f64): void {
 
 /* @inline */ export function copyAs(to: usize, from: usize, fresh: bool): void {
   if (fresh) copyFreshEvent(to, from);
-  else copyEvent(to, from);
+  else inline.always(copyEvent(to, from));
 }

@@ -23,8 +23,8 @@ export function collectFossils(): void {
     const entry = entryAt(position);
     if (entry.flags & Flag.Undone) continue;
     const event = entry.event;
-    if (before(gvt, event)) break;
-    if (before(latest, event)) latest = event;
+    if (inline.always(before(gvt, event))) break;
+    if (inline.always(before(latest, event))) latest = event;
     notice(Notice.Committed, event);
     if (entry.flags | attachmentOf(event)) handBack(entry, slotOf(position));
   }

@@ -72,7 +72,7 @@ export function setUpLog(slotCount: u32, firstPosition: u32): void {
 /* @inline */ export function writeEntry(slot: u32, event: usize, process: usize): Entry {
   const entry = changetype<Entry>(slots + slot * slotBytes);
   entry.flags = entry.keptBytes = 0;
-  copyEvent(entry.event, event);
+  inline.always(copyEvent(entry.event, event));
   copyProcess(entry.processBefore, process);
   store<u32>(process, slot, ProcessAt.LastSlot);
   return entry;

@@ -1,4 +1,4 @@
-import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
+import { DeskAt, Size } from "../../assembly/layout.ts";
 import type { HandlerContext } from "../model/context.ts";
 import type { EventRunner } from "../state/store.ts";
 
@@ -9,13 +9,9 @@ export type EventLoop = (count: number) => number;
 export interface Detours {
   /** Ends the batch with the current event. */
   singleOut(): void;
-  /** Runs a timer. */
-  carefully: EventRunner;
-  /** Takes in the handler's effects and returns true, unless they end the loop or need the desk to themselves. */
-  take(slot: number): boolean;
-  /** Takes in those that do. */
-  finish(slot: number): number | undefined;
-  fail(thrown: unknown, slot: number): number;
+  /** Deals with loose ends that end the batch. */
+  finish(): number | undefined;
+  fail(thrown: unknown): number;
 }
 
 /**
@@ -32,7 +28,6 @@ export function eventLoop(
   detours: Detours,
 ): EventLoop {
   const pace = { left: 0, ran: 0, limit: 1 };
-  const slotFrom = (firstSlot: number): number => (firstSlot + (ctx.at >> Size.BatchWordShift)) | noSlot;
 
   // A function of its own, since V8 folds no constants into a loop that it compiles while the loop runs.
   const runBatch = (): number | undefined => {
@@ -41,22 +36,22 @@ export function eventLoop(
     ctx.clear();
     if (firstSlot < 0) return firstSlot;
     const size = words[DeskAt.BatchSize / 4];
-    const isTimer = words[EventAt.Attachment / 4] < 0;
+    ctx.firstSlot = firstSlot | noSlot;
     ctx.cutOff = size === 0 ? 0 : ctx.doubles[(size << Size.BatchWordShift) >> 1];
     for (let i = 0; i < fetchers.length; i++) fetchers[i](size);
     try {
       for (let route = ctx.begin(0); route >= 0;) {
-        route = (isTimer ? detours.carefully : runners[route])(slotFrom(firstSlot), undefined) ?? ctx.advance();
-        if (ctx.effects !== undefined && detours.take(slotFrom(firstSlot))) route = ctx.advance();
+        route = runners[route]((firstSlot + (ctx.at >> Size.BatchWordShift)) | noSlot, undefined) ?? ctx.advance();
+        if (ctx.looseEnds !== undefined) route = ctx.advanceIfTidy();
       }
     } catch (thrown) {
-      return detours.fail(thrown, slotFrom(firstSlot));
+      return detours.fail(thrown);
     }
     const ran = (pace.ran = (ctx.at >> Size.BatchWordShift) + 1);
     pace.left -= ran;
     // To offer an event that then does not run costs about as much as a call saves.
     pace.limit = ran < size || ctx.cutOff < 0 ? (pace.limit + ran) >> 1 : Math.min(pace.limit + 1, Size.DeskEvents);
-    return ctx.effects !== undefined ? detours.finish(slotFrom(firstSlot)) : undefined;
+    return ctx.looseEnds !== undefined ? detours.finish() : undefined;
   };
 
   return (count) => {

@@ -1,5 +1,5 @@
 import { EventAt, Size } from "../../assembly/layout.ts";
-import { captureAttachment } from "../model/effects.ts";
+import { attachedValues, captureValues } from "../model/attachments.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { viewsOf } from "../model/field-types.ts";
 import { compareKeys, type EventKey, writeKey } from "../model/order.ts";
@@ -33,7 +33,7 @@ export class Injections {
       throw new TidewarpError("InvalidSend", `A time must be a number from 0 on, not ${show(time)}`, { value: time });
     }
     route.codec.write(this.scratch, 0, payload);
-    const { data } = captureAttachment(route, payload, undefined);
+    const data = captureValues(route, attachedValues(route, payload));
     if (time === Infinity) return;
     const key = { time: time + 0, depth: 0, sentAt: time + 0, sender: -1, sequence: this.counts.get(time) ?? 0 };
     if (lastCommitted !== undefined && compareKeys(key, lastCommitted) < 0) {

@@ -1,87 +1,94 @@
-import { DeskAt, EventAt } from "../../assembly/layout.ts";
+import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
 import type { Kernel } from "../kernel/kernel.ts";
-import type { HandlerContext } from "../model/context.ts";
-import type { Attachment, Effects } from "../model/effects.ts";
-import { readKey } from "../model/order.ts";
-import { NO_SLOT, type StoreHost } from "../state/store.ts";
-import type { Attachments } from "./attachments.ts";
-import type { Outbox } from "./outbox.ts";
-import type { Timers } from "./timers.ts";
+import { Attachments } from "../model/attachments.ts";
+import { HandlerContext } from "../model/context.ts";
+import type { TimerName } from "../model/definition.ts";
+import type { Keeper } from "../model/effects.ts";
+import type { Plan } from "../model/plan.ts";
+import type { SeedWords } from "../random/seed.ts";
+import { Outbox } from "./outbox.ts";
+import { Timers } from "./timers.ts";
 
-/** The kernel hears of disarmed timers between batches, so more than this many end one. */
-const BATCHED_DISARMS = 128;
+/** The kernel hears of memory and of disarmed timers between batches, so this much news ends one. */
+const BATCHED_BYTES = 1 << 14;
+/** An event that holds less is not worth a call when it commits: the length of the history bounds what all such hold. */
+const UNCOUNTED_BYTES = 256;
 
-/** Takes in what a handler did besides plain sends, and charges what is kept of it to the memory limit. */
-export class Intake {
+/** Keeps one thread's payloads, timers and outputs as its handlers make them, and charges them to the memory limit. */
+export class Intake implements Keeper {
+  readonly ctx: HandlerContext;
+  readonly attachments = new Attachments();
+  readonly timers: Timers;
+  readonly outbox: Outbox;
+  /** Whether the batch on the desk has a timer in it. */
+  batchHasTimers = false;
+  private untoldBytes = 0;
   private chargedKibibytes = 0;
   private disarmedCount = 0;
 
   constructor(
-    private readonly ctx: HandlerContext,
+    plan: Plan,
+    seed: SeedWords,
     private readonly kernel: Kernel,
-    private readonly attachments: Attachments,
-    private readonly timers: Timers,
-    /** Undefined if nobody listens to outputs. */
-    private readonly outbox: Outbox | undefined,
-    private readonly keep: StoreHost["keep"],
-    private readonly singleOut: () => void,
-  ) {}
+    historySlots: number,
+    /** Whether anybody listens to outputs. */
+    private readonly keepsOutputs: boolean,
+  ) {
+    this.ctx = new HandlerContext(plan, seed, kernel.desk, this);
+    this.timers = new Timers(kernel, this.attachments, plan, historySlots);
+    this.outbox = new Outbox(historySlots);
+  }
 
-  /** If its sends have spilled, the event must be on the desk alone. */
-  take(effects: Effects, slot: number): void {
-    const { ctx, kernel } = this;
-    const { attachments, timerChanges, outputs } = effects;
-    let keptBytes = 0;
-    if (outputs !== undefined && this.outbox !== undefined) {
-      const key = readKey(ctx, ctx.at);
-      if (key.sentAt === Infinity) key.time = -1;
-      this.outbox.add(key, ctx.self, slot, outputs, effects.outputBytes);
-      keptBytes += effects.outputBytes;
-    }
-    if (effects.spilled !== undefined) {
-      ctx.eachDeskful((_at, sendCount) => {
-        if (attachments !== undefined) keptBytes += this.attach(attachments, 0, sendCount);
-        kernel.exports.flush(sendCount);
-      });
-      ctx.nextSend = 0;
-    } else if (attachments !== undefined) keptBytes += this.attach(attachments, ctx.firstSend, ctx.nextSend);
-    if (timerChanges !== undefined) {
-      for (const { name, attachment } of timerChanges)
-        this.disarmedCount += +this.timers.set(ctx.self, slot, name, attachment);
-    }
-    if (keptBytes > 0 && slot !== NO_SLOT) this.keep(slot, keptBytes);
-    if (this.disarmedCount > BATCHED_DISARMS) {
-      this.singleOut();
-      this.tend();
-    }
-    this.chargeMemory();
+  hold(bytes: number, total: number): void {
+    this.keep(total > UNCOUNTED_BYTES ? this.ctx.slot : -1, bytes);
+  }
+
+  /** Counts `bytes` as held until the event in `slot` commits, if it has one. */
+  keep(slot: number, bytes: number): void {
+    if (slot >= 0) this.kernel.exports.keep(slot, bytes);
+    if ((this.untoldBytes += bytes) > BATCHED_BYTES) this.ctx.endBatchSoon();
+  }
+
+  setTimer(name: TimerName, handle: number): void {
+    const { ctx } = this;
+    const old = this.timers.set(ctx.self, ctx.slot, name, handle);
+    if (old === 0) return;
+    this.disarmedCount++;
+    if (this.batchHasTimers && this.isLaterInBatch(old)) ctx.cutOff = 0;
+  }
+
+  output(row: unknown, bytes: number): void {
+    if (this.keepsOutputs) this.outbox.add(this.ctx, row, bytes);
+  }
+
+  /** Takes back all that the current event did before it threw. It must be on the desk alone. */
+  abandon(): void {
+    const { ctx } = this;
+    this.timers.undo(ctx.self, ctx.slot);
+    this.outbox.undo(ctx, ctx.at, ctx.slot);
+    ctx.eachDeskful((first, sendCount) => {
+      for (let i = 0; i < sendCount; i++) {
+        const handle = ctx.words[first + i * ctx.plan.eventWords + EventAt.Attachment / 4];
+        if (handle !== 0) this.attachments.release(handle);
+      }
+    });
+    ctx.clear();
   }
 
   /** Call between batches. */
-  tend(): void {
+  tellKernel(): void {
     if (this.disarmedCount > 0) this.kernel.exports.noteDisarmed(this.disarmedCount);
-    this.disarmedCount = 0;
-    this.chargeMemory();
-  }
-
-  chargeMemory(): void {
-    const change = Math.floor((this.attachments.bytes + (this.outbox?.bytes ?? 0)) / 1024) - this.chargedKibibytes;
+    this.disarmedCount = this.untoldBytes = 0;
+    const change = Math.floor((this.attachments.bytes + this.outbox.bytes) / 1024) - this.chargedKibibytes;
     if (Math.abs(change) < 64) return;
     this.chargedKibibytes += change;
     this.kernel.exports.chargeHost(change);
   }
 
-  /** Gives the sends on the desk handles for their attachments, and returns the size of their data. */
-  private attach(attachments: Attachment[], firstSend: number, endSend: number): number {
-    const { words, plan } = this.ctx;
-    let bytes = 0;
-    for (let send = firstSend; send < endSend; send++) {
-      const at = (DeskAt.Sends + EventAt.Attachment) / 4 + send * plan.eventWords;
-      if (words[at] === 0) continue;
-      const attachment = attachments[words[at] - 1];
-      words[at] = this.attachments.add(attachment);
-      if (attachment.data !== undefined) bytes += attachment.bytes;
-    }
-    return bytes;
+  private isLaterInBatch(timer: number): boolean {
+    const { words, at } = this.ctx;
+    for (let i = words[DeskAt.BatchSize / 4]; --i > at >> Size.BatchWordShift;)
+      if (words[(i << Size.BatchWordShift) + EventAt.Attachment / 4] === timer) return true;
+    return false;
   }
 }

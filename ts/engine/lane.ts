@@ -106,7 +106,7 @@ export class Lane {
       partition.tend();
       if (
         step === Step.Paused ||
-        !(this.pace(began) || partition.outbox.bytes > this.open.settings.outputCreditBytes / 4)
+        !(this.pace(began) || partition.intake.outbox.bytes > this.open.settings.outputCreditBytes / 4)
       )
         continue;
       this.handOverOutputs(false);
@@ -159,7 +159,7 @@ export class Lane {
   }
 
   private refuseToFillHeap(): void {
-    const { bytes } = this.partition.attachments;
+    const { bytes } = this.partition.intake.attachments;
     if (bytes <= this.mostAttachedBytes) return;
     this.mostAttachedBytes = bytes;
     if (!(this.isHeapFull ??= watchHeap())()) return;
@@ -174,7 +174,7 @@ export class Lane {
   private handOverOutputs(all: boolean): void {
     const { partition } = this;
     if (!this.open.settings.outputs) return;
-    const batch = partition.outbox.take(all || !partition.optimistic ? undefined : partition.gvt());
+    const batch = partition.intake.outbox.take(all || !partition.optimistic ? undefined : partition.gvt());
     this.undeliveredBytes += batch.bytes;
     this.post({ kind: "outputs", batch });
   }

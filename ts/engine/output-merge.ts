@@ -1,5 +1,5 @@
-import { compareKeys, type EventKey } from "../model/order.ts";
-import { KEY_LENGTH, type OutputBatch } from "./outbox.ts";
+import { compareRows, type OutputBatch, RowAt } from "./outbox.ts";
+import { unpackRow } from "./packed-rows.ts";
 
 export type OutputListener = (row: never, time: number, id: number) => unknown;
 
@@ -8,13 +8,11 @@ interface Source {
   readonly batches: OutputBatch[];
   /** How many rows of the first batch are delivered. */
   done: number;
-  /** The key of its next row, or else its frontier. */
-  readonly next: EventKey;
-  frontier: EventKey;
+  frontier: Float64Array;
 }
 
-const START: EventKey = { time: -2, depth: 0, sentAt: 0, sender: 0, sequence: 0 };
-const END: EventKey = { ...START, time: Infinity };
+const START = /* @__PURE__ */ new Float64Array([-2, 0, 0, 0, 0]);
+const END = /* @__PURE__ */ new Float64Array([Infinity, 0, 0, 0, 0]);
 
 /** Delivers the outputs of all threads in event order: a row goes out when no thread can still hand over an earlier one. */
 export class OutputMerge {
@@ -28,12 +26,7 @@ export class OutputMerge {
     /** Called when a batch is delivered, so that its thread may make more. */
     private readonly acknowledge: (thread: number, bytes: number) => void,
   ) {
-    this.sources = Array.from({ length: threadCount }, () => ({
-      batches: [],
-      done: 0,
-      next: { ...START },
-      frontier: START,
-    }));
+    this.sources = Array.from({ length: threadCount }, () => ({ batches: [], done: 0, frontier: START }));
   }
 
   /** Call before the threads run again. */
@@ -47,7 +40,7 @@ export class OutputMerge {
 
   add(thread: number, batch: OutputBatch): void {
     const source = this.sources[thread];
-    if (batch.rows.length > 0) source.batches.push(batch);
+    if (batch.order.length > 0) source.batches.push(batch);
     source.frontier = batch.frontier ?? END;
   }
 
@@ -64,40 +57,33 @@ export class OutputMerge {
   /** Delivers rows until none is ready, or the listener returns a promise. */
   private deliverReady(): PromiseLike<unknown> | undefined {
     const { sources } = this;
-    sources.forEach(look);
     while (!this.stopped) {
       let thread = 0;
-      for (let other = 1; other < sources.length; other++)
-        if (compareKeys(sources[other].next, sources[thread].next) < 0) thread = other;
+      for (let other = 1; other < sources.length; other++) if (isAhead(sources[other], sources[thread])) thread = other;
       const source = sources[thread];
       const batch = source.batches[0];
       if (batch === undefined) break;
-      const row = source.done++;
-      const returned = this.listener(
-        batch.rows[row] as never,
-        Math.max(source.next.time, 0),
-        batch.keys[row * KEY_LENGTH + 5],
-      );
-      if (source.done === batch.rows.length) {
+      const { order, rows, keys } = batch;
+      const at = order[source.done++];
+      const row = unpackRow(rows, keys[at + RowAt.Start] | 0);
+      const returned = this.listener(row as never, Math.max(keys[at], 0), keys[at + RowAt.Id] | 0);
+      if (source.done === order.length) {
         source.batches.shift();
         source.done = 0;
         this.acknowledge(thread, batch.bytes);
       }
       if (typeof (returned as PromiseLike<unknown> | undefined)?.then === "function")
         return returned as PromiseLike<unknown>;
-      look(source);
     }
     return undefined;
   }
 }
 
-function look({ batches, done, next, frontier }: Source): void {
-  if (batches.length === 0) return void Object.assign(next, frontier);
-  const { keys } = batches[0];
-  const at = done * KEY_LENGTH;
-  next.time = keys[at];
-  next.depth = keys[at + 1];
-  next.sentAt = keys[at + 2];
-  next.sender = keys[at + 3];
-  next.sequence = keys[at + 4];
+/** Compares their next rows. The frontier stands in for a row that has yet to arrive. */
+function isAhead(a: Source, b: Source): boolean {
+  const ofA = a.batches[0];
+  const ofB = b.batches[0];
+  return (
+    compareRows(ofA?.keys ?? a.frontier, ofA?.order[a.done] ?? 0, ofB?.keys ?? b.frontier, ofB?.order[b.done] ?? 0) < 0
+  );
 }

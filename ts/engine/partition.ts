@@ -1,26 +1,23 @@
 import { type Counter, DeskAt, EventAt, type Notice, Size, Step } from "../../assembly/layout.ts";
 import { Kernel, type KernelHost, type KernelSettings } from "../kernel/kernel.ts";
-import { HandlerContext } from "../model/context.ts";
+import type { HandlerContext } from "../model/context.ts";
+import { firstDifference } from "../model/difference.ts";
 import type { TidewarpError } from "../model/errors.ts";
 import { type EventKey, initKey, readKey } from "../model/order.ts";
-import { copyItems } from "../model/plain-data.ts";
 import type { Plan, Route } from "../model/plan.ts";
 import { seedWords } from "../random/seed.ts";
 import { type PlainEvent, readEvent, Rehearsal } from "../state/rehearsal.ts";
-import { type EventRunner, NO_SLOT, type Store } from "../state/store.ts";
-import { Attachments } from "./attachments.ts";
+import { NO_SLOT, type Store } from "../state/store.ts";
+import { decodeAttachment, encodeAttachment } from "./attachment-text.ts";
 import { type EventLoop, eventLoop } from "./event-loop.ts";
 import { Intake } from "./intake.ts";
-import { Outbox } from "./outbox.ts";
 import { Purity } from "./purity.ts";
+import { Runners } from "./runners.ts";
 import { idsByKind, makeStores } from "./stores.ts";
-import { Timers } from "./timers.ts";
 
 const SHOWN = DeskAt.Shown / 4;
 /** This much in new outputs ends a call of `run`, so that they can be handed over. */
 const OUTPUT_BATCH_BYTES = 1 << 18;
-/** The kernel looks at its budget between batches, so an event that keeps more than this ends one. */
-const BATCHED_BYTES = 1 << 12;
 
 /** What every thread of a run is told. */
 export interface PartitionSettings extends KernelSettings {
@@ -46,9 +43,6 @@ export class Partition {
   /** By kind: the processes of this thread, and their states. */
   readonly ids: Uint32Array[];
   readonly stores: Store[];
-  readonly attachments = new Attachments();
-  readonly timers: Timers;
-  readonly outbox: Outbox;
   readonly intake: Intake;
   readonly optimistic: boolean;
   /** By id, with `profile`: the events that it has run, and the events that its sends have undone. */
@@ -58,9 +52,7 @@ export class Partition {
   onListed: (() => void) | undefined;
   onNotice: ((notice: Notice) => void) | undefined;
   private readonly purity: Purity;
-  /** By route: how its next event is run, and how most are. That the loop calls both keeps V8 from inlining either. */
-  private readonly runners: EventRunner[];
-  private plainRunners: EventRunner[] = [];
+  private runners: Runners | undefined;
   private loop: EventLoop | undefined;
   private outputMark = 0;
   private postponing = false;
@@ -76,19 +68,9 @@ export class Partition {
     const seed = seedWords(settings.seed);
     this.optimistic = kernel.threadCount > 1;
     const historySlots = this.optimistic ? settings.historySlots : 0;
-    this.ctx = new HandlerContext(plan, seed, kernel.desk);
+    this.intake = new Intake(plan, seed, kernel, historySlots, settings.outputs);
+    this.ctx = this.intake.ctx;
     const rehearsal = new Rehearsal(plan, seed, this.ctx);
-    this.timers = new Timers(kernel, this.attachments, plan, historySlots);
-    this.outbox = new Outbox(historySlots);
-    this.intake = new Intake(
-      this.ctx,
-      kernel,
-      this.attachments,
-      this.timers,
-      settings.outputs ? this.outbox : undefined,
-      (slot, bytes) => this.keep(slot, bytes),
-      () => this.singleOut(),
-    );
     this.ids = idsByKind(plan, kernel.owners(plan.processCount), thread);
     this.stores = makeStores(this.ids, {
       ctx: this.ctx,
@@ -98,13 +80,12 @@ export class Partition {
       memory: () => kernel.views(),
       reserve: (wordCount) => kernel.exports.reserveZeroed(Math.min(4 * wordCount, 2 ** 32 - 1)) >>> 2,
       logWord: (word) => (this.singleOut(), kernel.exports.logWord(word)),
-      keep: (slot, bytes) => this.keep(slot, bytes),
+      keep: (slot, bytes) => this.intake.keep(slot, bytes),
       postpone: () => this.postpone(),
       currentData: () => this.dataAt(this.ctx.at),
       currentEvent: () => this.eventAt(this.ctx.at),
       shownEvent: () => this.eventAt(SHOWN),
     });
-    this.runners = plan.routes.map(() => this.carefully);
     this.purity = new Purity(rehearsal, settings.checkPurity);
     if (settings.profile)
       this.profile = { events: new Float64Array(plan.processCount), undone: new Float64Array(plan.processCount) };
@@ -122,10 +103,10 @@ export class Partition {
       try {
         this.stores[kindIndex].init(id);
       } catch (thrown) {
-        ctx.clear();
+        this.intake.abandon();
         throw this.plan.blame(thrown, id, 0, "init");
       }
-      if (ctx.effects !== undefined) this.intake.take(ctx.effects, NO_SLOT);
+      if (ctx.looseEnds !== undefined) this.tieLooseEnds();
       this.flush();
     }
   }
@@ -133,9 +114,9 @@ export class Partition {
   /** Forgets every pending event, and all that it has counted. A partition that keeps history must not have run. */
   clear(): void {
     this.kernel.exports.clear();
-    this.attachments.clear();
-    this.timers.clear();
-    this.intake.chargeMemory();
+    this.intake.attachments.clear();
+    this.intake.timers.clear();
+    this.intake.tellKernel();
     this.profile?.events.fill(0);
   }
 
@@ -146,15 +127,14 @@ export class Partition {
 
   /** Runs up to `count` events. Returns 0 if it may go on, or else a `Step`. */
   run(count: number): number {
-    this.outputMark = this.outbox.bytes + OUTPUT_BATCH_BYTES;
+    this.outputMark = this.intake.outbox.bytes + OUTPUT_BATCH_BYTES;
     return (this.loop ??= this.makeLoop())(count);
   }
 
   /** Call between two calls of `run`. */
   tend(): void {
-    const sampled = this.purity.sampleSoon();
-    if (sampled !== undefined) this.runners[sampled] = this.carefully;
-    this.intake.tend();
+    this.runners?.sampleSoon();
+    this.intake.tellKernel();
     if (this.optimistic) this.kernel.exports.pollSoon();
   }
 
@@ -183,8 +163,8 @@ export class Partition {
     return readEvent(this.plan, this.ctx, at, this.dataAt(at));
   }
 
-  private dataAt(at: number): unknown[] | undefined {
-    return this.attachments.get(this.ctx.words[at + EventAt.Attachment / 4])?.data;
+  dataAt(at: number): unknown[] | undefined {
+    return this.intake.attachments.dataOf(this.ctx.words[at + EventAt.Attachment / 4]);
   }
 
   private keyAt(address: number): EventKey {
@@ -192,46 +172,23 @@ export class Partition {
   }
 
   private makeLoop(): EventLoop {
-    const { ctx, optimistic } = this;
+    const { next: runners, fetchers } = (this.runners = new Runners(this, this.purity));
     const { nextOptimistic, nextAlone } = this.kernel.exports;
-    this.plainRunners = this.plan.routes.map((route) => this.runnerFor(route));
-    const fetchers = this.stores.flatMap((store) => store.fetch ?? []);
-    if (this.plan.routes.some(({ codec }) => codec.attached.length > 0))
-      fetchers.push((batchSize) => this.attachments.fetch(ctx.words, batchSize));
-    const [next, noSlot] = optimistic ? [nextOptimistic, 0] : [nextAlone, NO_SLOT];
-    return eventLoop(ctx, next, noSlot, this.runners, fetchers, {
+    const [next, noSlot] = this.optimistic ? [nextOptimistic, 0] : [nextAlone, NO_SLOT];
+    return eventLoop(this.ctx, next, noSlot, runners, fetchers, {
       singleOut: () => this.singleOut(),
-      carefully: this.carefully,
-      take: (slot) => this.take(slot),
-      finish: (slot) => this.finish(slot),
-      fail: (thrown, slot) => this.fail(thrown, slot),
+      finish: () => this.finish(),
+      fail: (thrown) => this.fail(thrown),
     });
   }
 
-  private runnerFor(route: Route): EventRunner {
-    const { ctx, attachments, optimistic } = this;
-    const run = this.stores[route.kind.index].runnerFor(route);
-    if (route.codec.attached.length === 0) return run;
-    const isNeededLater = optimistic || route.commit !== undefined;
-    return (slot) => {
-      const handle = ctx.words[ctx.at + EventAt.Attachment / 4];
-      const data = attachments.get(handle)!.data!;
-      run(slot, isNeededLater ? copyItems(data, "payload") : data);
-      if (!optimistic && handle > 0) attachments.release(handle);
-    };
-  }
-
-  private keep(slot: number, bytes: number): void {
-    if (bytes > BATCHED_BYTES) this.singleOut();
-    this.kernel.exports.keep(slot, bytes);
-  }
-
-  private get route(): Route {
+  /** That of the current event. */
+  get route(): Route {
     return this.plan.routes[this.ctx.words[this.ctx.at + EventAt.Route / 4]];
   }
 
   /** Ends the batch with the current event. Call before telling the kernel anything more of it. */
-  private singleOut(): void {
+  singleOut(): void {
     const { ctx } = this;
     if (ctx.words[DeskAt.BatchSize / 4] > 0) {
       const index = ctx.at >> Size.BatchWordShift;
@@ -245,63 +202,36 @@ export class Partition {
     return this.stores[this.plan.routes[route].kind.index];
   }
 
-  /** Runs an event that is a timer, or is to be checked or counted. */
-  private readonly carefully: EventRunner = (slot) => {
-    const { ctx, purity, profile, route } = this;
-    const { index } = route;
-    this.singleOut();
-    if (purity.isDue(index)) this.checkPurity(slot);
-    if (profile !== undefined) profile.events[ctx.self]++;
-    else if (!purity.isDue(index)) this.runners[index] = this.plainRunners[index];
-    const handle = ctx.words[ctx.at + EventAt.Attachment / 4];
-    if (handle < 0) this.timers.set(ctx.self, slot, this.attachments.get(handle)!.timer!, undefined);
-    this.plainRunners[index](slot, undefined);
-    if (handle < 0 && !this.optimistic) this.attachments.release(handle);
-  };
-
-  private checkPurity(slot: number): void {
-    try {
-      this.purity.check(this.eventAt(0), this.storeOf(this.route.index).state(this.ctx.self), slot);
-    } catch (error) {
-      // An impure handler is one in any state, so this error need not wait for its event to commit.
-      throw (this.kernel.fatal ??= error as Error);
-    }
-  }
-
-  private take(slot: number): boolean {
+  /** The current event must be on the desk alone. */
+  private tieLooseEnds(): void {
     const { ctx } = this;
-    const effects = ctx.effects!;
-    // Earlier sends of the batch make a deskful smaller, so the limit can fall between two spills.
-    if (effects.spilled !== undefined) effects.checkSends(ctx.nextSend - ctx.firstSend);
-    if (effects.spilled !== undefined || effects.stopped || this.outbox.bytes + effects.outputBytes > this.outputMark)
-      return false;
-    this.intake.take(effects, slot);
-    ctx.effects = undefined;
-    return true;
+    if (ctx.looseEnds!.spilled !== undefined) {
+      ctx.eachDeskful((_at, sendCount) => this.kernel.exports.flush(sendCount));
+      ctx.nextSend = 0;
+    }
+    this.intake.tellKernel();
   }
 
-  private finish(slot: number): number | undefined {
+  private finish(): number | undefined {
     this.singleOut();
-    const effects = this.ctx.effects!;
-    this.intake.take(effects, slot);
-    if (effects.stopped) this.haltAfter(slot, undefined);
-    if (effects.stopped && !this.optimistic) return Step.Paused;
-    return effects.stopped || this.outbox.bytes > this.outputMark ? 0 : undefined;
+    this.tieLooseEnds();
+    if (this.ctx.looseEnds!.stopped) return this.haltAfter(undefined);
+    return this.intake.outbox.bytes > this.outputMark ? 0 : undefined;
   }
 
-  private fail(thrown: unknown, slot: number): number {
+  private fail(thrown: unknown): number {
     if (this.kernel.fatal !== undefined) throw this.kernel.fatal;
     this.singleOut();
     const error = this.plan.blame(thrown, this.ctx.self, this.ctx.now, this.route.type);
-    this.ctx.clear();
-    this.haltAfter(slot, error);
-    return this.optimistic ? 0 : Step.Paused;
+    this.intake.abandon();
+    return this.haltAfter(error);
   }
 
-  private haltAfter(slot: number, error: TidewarpError | undefined): void {
+  private haltAfter(error: TidewarpError | undefined): number {
     this.flush();
     if (this.optimistic) this.kernel.exports.haltOpen();
-    this.halt = { slot, error };
+    this.halt = { slot: this.ctx.slot, error };
+    return this.optimistic ? 0 : Step.Paused;
   }
 
   private postpone(): boolean {
@@ -318,8 +248,8 @@ export class Partition {
     const threw = this.halt?.slot === slot && this.halt.error !== undefined;
     if (this.halt?.slot === slot) this.halt = undefined;
     if (!this.postponing) this.storeOf(words[SHOWN + EventAt.Route / 4]).undo(id, slot, threw);
-    this.outbox.undo(slot);
-    this.timers.undo(id, slot);
+    this.intake.outbox.undo(this.ctx, SHOWN, slot);
+    this.intake.timers.undo(id, slot);
     if (this.settings.checkPurity === true) this.purity.detector.undone(slot, this.gvt().time);
     if (this.profile === undefined) return;
     this.profile.events[id]--;
@@ -329,24 +259,23 @@ export class Partition {
   private committed(slot: number): void {
     const { words } = this.ctx;
     if (this.halt?.slot === slot && this.halt.error !== undefined) return;
-    this.outbox.commit(slot);
-    this.timers.commit(slot);
+    this.intake.timers.commit(slot);
     this.storeOf(words[SHOWN + EventAt.Route / 4]).commit(words[SHOWN + EventAt.Target / 4], slot);
   }
 
   private kernelHost(): KernelHost {
-    const { attachments } = this;
+    const dataOf = (handle: number): unknown => this.intake.attachments.dataOf(handle);
     return {
       undone: (slot, culprit) => this.undone(slot, culprit),
       committed: (slot) => this.committed(slot),
-      takeDisarmed: (handle) => this.timers.takeIfDisarmed(handle),
+      takeDisarmed: (handle, due) => this.intake.timers.takeIfDisarmed(handle, due !== 0),
       listed: () => this.onListed!(),
       noticed: (notice) => this.onNotice?.(notice),
-      retain: (handle) => attachments.retain(handle),
-      release: (handle) => attachments.release(handle),
-      sameData: (handle, other) => attachments.same(handle, other),
-      encode: (handle) => attachments.encode(handle),
-      decode: (text) => attachments.decode(text),
+      retain: (handle) => this.intake.attachments.retain(handle),
+      release: (handle) => this.intake.attachments.release(handle),
+      sameData: (handle, other) => firstDifference(dataOf(handle), dataOf(other), "") === undefined,
+      encode: (handle) => encodeAttachment(this.intake.attachments, handle),
+      decode: (text) => decodeAttachment(this.intake.attachments, text),
     };
   }
 }

@@ -1,9 +1,9 @@
 // A paused simulation as tables that say nothing of threads or of the kernel's layout. Results, checkpoints, injected
 // events and moves between threads all use them.
 import { DeskAt, EventAt, ProcessAt } from "../../assembly/layout.ts";
+import { ATTACHMENT_BYTES, captureValues } from "../model/attachments.ts";
 import type { TimerName } from "../model/definition.ts";
-import { captureAttachment } from "../model/effects.ts";
-import { copyData, type TypedArray } from "../model/plain-data.ts";
+import { copyData, lastSize, type TypedArray } from "../model/plain-data.ts";
 import type { Route } from "../model/plan.ts";
 import { Records } from "../state/records.ts";
 import { NO_SLOT } from "../state/store.ts";
@@ -36,7 +36,8 @@ export function saveSnapshot(partition: Partition, withEvents: boolean): Snapsho
   if (!withEvents) return { processes, events: [] };
   const events = new EventTables(plan);
   partition.onListed = () => {
-    const { data, timer } = partition.attachments.get(ctx.words[SHOWN + EventAt.Attachment / 4]) ?? {};
+    const data = partition.dataAt(SHOWN);
+    const timer = partition.intake.timers.nameOf(ctx.words[SHOWN + EventAt.Attachment / 4]);
     events.add(ctx.words, SHOWN, data && copyData(data, "payload"), timer);
   };
   kernel.exports.sweep(1);
@@ -57,24 +58,25 @@ export function loadSnapshot(partition: Partition, { processes, events }: Snapsh
 }
 
 function loadEvents(partition: Partition, route: Route, table: Table): void {
-  const { plan, kernel } = partition;
+  const { plan, kernel, intake } = partition;
   const { words } = partition.ctx;
   const { id: ids, columns } = table;
   const { attached } = route.codec;
   const records = recordsOf(plan, route, table);
-  const payload: Record<string, unknown> = {};
   for (let row = 0, at = 0; row < ids.length; row++) {
     for (let i = 0; i < plan.eventWords; i++) words[SHOWN + i] = records[at++];
     const timer = columns.timer[row] as TimerName | undefined;
     if (timer !== undefined || attached.length > 0) {
-      for (const name of attached) {
+      const values = attached.map((name) => {
         const value = columns[fieldColumn(name)][row];
-        payload[name] = plan.model.events[route.type][name] === "bool" ? value !== 0 : value;
-      }
-      const attachment = captureAttachment(route, payload, timer);
-      if (timer !== undefined) partition.timers.set(ids[row], NO_SLOT, timer, attachment);
-      words[SHOWN + EventAt.Attachment / 4] = partition.attachments.add(attachment);
-      partition.intake.chargeMemory();
+        return plan.model.events[route.type][name] === "bool" ? value !== 0 : value;
+      });
+      const data = captureValues(route, values);
+      const bytes = ATTACHMENT_BYTES + lastSize.bytes;
+      const handle = intake.attachments.add(data.length > 0 ? data : undefined, bytes, lastSize.fitsJson);
+      if (timer !== undefined) intake.timers.set(ids[row], NO_SLOT, timer, -handle);
+      words[SHOWN + EventAt.Attachment / 4] = timer === undefined ? handle : -handle;
+      intake.tellKernel();
     }
     kernel.exports.enqueueShown();
   }

@@ -19,8 +19,9 @@ export function packMessage(message: LaneMessage): unknown {
   return mapError(message, (error) => packError(error, 0));
 }
 
-/** The columns of saved states are copies that their thread has no more use for, and may be most of a run's memory. */
+/** Keys of outputs and columns of saved states are copies that their thread has no more use for. The latter may be most of its memory. */
 export function movableBuffers(message: LaneMessage): ArrayBuffer[] {
+  if (message.kind === "outputs") return [message.batch.keys.buffer as ArrayBuffer];
   const tables = message.kind === "reply" ? (message.value as Partial<Snapshot> | undefined)?.processes : undefined;
   const columns = tables?.flatMap((table) => Object.values(table.columns)) ?? [];
   return columns.filter(isTypedArray).map(({ buffer }) => buffer as ArrayBuffer);

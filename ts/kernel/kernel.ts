@@ -53,7 +53,7 @@ export interface KernelExports {
 export interface KernelHost {
   undone(slot: number, culprit: number): void;
   committed(slot: number): void;
-  takeDisarmed(attachment: number): boolean;
+  takeDisarmed(attachment: number, due: number): boolean;
   listed(): void;
   noticed(notice: Notice): void;
   retain(attachment: number): void;
@@ -100,7 +100,7 @@ function refused(cause: unknown): never {
 }
 
 function kernelBytes(): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(binary.length / 2).map((_, i) => parseInt(binary.slice(2 * i, 2 * i + 2), 16));
+  return new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i) - 32);
 }
 
 /** One instance of the kernel: one thread's queue, history and links. */

@@ -2,19 +2,27 @@ import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
 import { keyByEvent, randomFor } from "../random/keys.ts";
 import { Random } from "../random/random.ts";
 import type { SeedWords } from "../random/seed.ts";
+import { attachedValues } from "./attachments.ts";
 import type { Journal, TimerName } from "./definition.ts";
-import { Effects } from "./effects.ts";
+import { Effects, type Keeper } from "./effects.ts";
 import { show, TidewarpError } from "./errors.ts";
 import type { Views } from "./field-types.ts";
 import { limits } from "./limits.ts";
+import { JournalEntries, LooseEnds } from "./loose-ends.ts";
 import { type EventKey, writeKey } from "./order.ts";
 import type { Params } from "./params.ts";
 import type { Plan, Route } from "./plan.ts";
 import { type Shortcuts, shortcutsOf } from "./shortcuts.ts";
 
+/** What is set up for an event only when its handler first needs it. */
+const enum Opened {
+  Random = 1,
+  Effects = 2,
+}
+
 /**
  * The `ctx` of every handler, in every engine. It reads the current event from a desk and lays sends out on the same
- * desk; all else goes into `effects`. So a handler changes nothing outside its state until its caller takes what it did.
+ * desk. Payloads, timers and outputs go to a `Keeper`.
  */
 export class HandlerContext implements Views {
   // Properties with no first value here are set just once, so V8 can take them for constants.
@@ -28,19 +36,22 @@ export class HandlerContext implements Views {
   nextSend = 0;
   /** The time from which the rest of the batch must not run. */
   cutOff = Infinity;
-  /** What the handler did besides plain sends, if anything. */
-  effects: Effects | undefined = undefined;
+  /** The history slot of the batch's first event, or -1 if it cannot be undone. */
+  firstSlot = -1;
+  looseEnds: LooseEnds | undefined = undefined;
   /** The desk that sends are laid on. */
   readonly sends: Views;
   readonly send: Shortcuts["send"];
   readonly sendAt: Shortcuts["sendAt"];
+  readonly arm: Shortcuts["arm"];
   readonly id: Shortcuts["id"];
   private readonly sendLimit: number;
   private time = 0.5;
   private target = 0;
   private readonly eventWords: number;
   private readonly generator = new Random();
-  private keyed = false;
+  private readonly effects: Effects;
+  private opened = 0;
   // The last route taken, which most sends take again.
   private routeType: string | undefined = undefined;
   private routeFirst = 0;
@@ -52,11 +63,13 @@ export class HandlerContext implements Views {
     readonly plan: Plan,
     private readonly seed: SeedWords,
     desk: Views,
+    keeper: Keeper,
     twin?: HandlerContext,
   ) {
     this.words = desk.words;
     this.doubles = desk.doubles;
     this.params = plan.params;
+    this.effects = new Effects(keeper);
     this.eventWords = plan.eventWords;
     this.sends = twin?.sends ?? desk;
     this.sendLimit = (twin ? 2 : 1) * Size.DeskSends;
@@ -64,6 +77,7 @@ export class HandlerContext implements Views {
     const shortcuts = twin ?? shortcutsOf(plan, desk);
     this.send = shortcuts?.send ?? this.sendAny;
     this.sendAt = shortcuts?.sendAt ?? this.sendAnyAt;
+    this.arm = shortcuts?.arm ?? this.armAny;
     this.id = shortcuts?.id ?? this.anyId;
   }
 
@@ -72,26 +86,36 @@ export class HandlerContext implements Views {
     this.at = at;
     this.time = this.doubles[at >> 1];
     this.target = this.words[at + EventAt.Target / 4];
-    this.keyed = false;
+    this.opened = 0;
     this.firstSend = this.nextSend;
     return this.words[at + EventAt.Route / 4];
   }
 
-  /** Ends an event of a batch. Begins the next and returns its route, or returns -1 if no other may run, or not before its `effects` are taken. */
+  /** Ends an event of a batch. Begins the next and returns its route, or returns -1 if no other may run, or not before its loose ends are dealt with. */
   advance(): number {
     // The mask changes nothing, but tells the compiler that no index is out of bounds.
     const index = (this.at >> Size.BatchWordShift) & (Size.DeskEvents - 1);
     const at = (index + 1) << Size.BatchWordShift;
     this.words[DeskAt.SendEnds / 4 + index] = this.nextSend;
-    return this.doubles[at >> 1] < this.cutOff && this.nextSend <= Size.DeskSends / 2 && this.effects === undefined
+    return this.doubles[at >> 1] < this.cutOff && this.nextSend <= Size.DeskSends / 2 && this.looseEnds === undefined
       ? this.begin(at)
       : -1;
   }
 
-  /** Forgets what handlers have done. */
+  /** Call after an event that has left loose ends. Like `advance`, if the batch need not end for them. */
+  advanceIfTidy(): number {
+    const looseEnds = this.looseEnds!;
+    // Earlier sends of the batch make a deskful smaller, so the limit can fall between two spills.
+    looseEnds.checkSends(this.nextSend - this.firstSend);
+    if (looseEnds.endsBatch) return -1;
+    this.looseEnds = undefined;
+    return this.advance();
+  }
+
+  /** Forgets the sends and loose ends of handlers. */
   clear(): void {
     this.firstSend = this.nextSend = this.sendLimit - Size.DeskSends;
-    this.effects = undefined;
+    this.looseEnds = undefined;
     this.cutOff = Infinity;
   }
 
@@ -113,6 +137,22 @@ export class HandlerContext implements Views {
     this.cutOff = -1;
   }
 
+  /** Makes the current event the last of its batch. */
+  endBatchSoon(): LooseEnds {
+    (this.looseEnds ??= new LooseEnds()).endsBatch = true;
+    return this.looseEnds;
+  }
+
+  /** The history slot of the current event, or -1. */
+  get slot(): number {
+    return this.firstSlot < 0 ? -1 : this.firstSlot + (this.at >> Size.BatchWordShift);
+  }
+
+  /** Whether the handler has done anything but change its state. */
+  get hasActed(): boolean {
+    return this.nextSend > this.firstSend || this.looseEnds !== undefined || (this.opened & Opened.Effects) !== 0;
+  }
+
   get now(): number {
     return this.time;
   }
@@ -130,12 +170,12 @@ export class HandlerContext implements Views {
   }
 
   get random(): Random {
-    if (this.keyed === false) this.keyRandom();
+    if ((this.opened & Opened.Random) === 0) this.keyRandom();
     return this.generator;
   }
 
   get journal(): Journal {
-    return this.openEffects().journal;
+    return ((this.looseEnds ??= new LooseEnds()).journal ??= new JournalEntries());
   }
 
   randomFor(...keys: (string | number)[]): Random {
@@ -148,7 +188,7 @@ export class HandlerContext implements Views {
 
   sendAny(to: number, delay: number, type: string, payload?: unknown): void {
     if (!(typeof delay === "number" && delay >= 0)) refuseDelay(delay);
-    this.schedule(to, this.time + delay, type, payload, undefined);
+    this.schedule(to, this.time + delay, type, payload);
   }
 
   sendAnyAt(to: number, time: number, type: string, payload?: unknown): void {
@@ -158,13 +198,27 @@ export class HandlerContext implements Views {
       });
     }
     // Adding 0 turns -0, whose bits would sort last, into 0.
-    this.schedule(to, time + 0, type, payload, undefined);
+    this.schedule(to, time + 0, type, payload);
   }
 
-  arm(name: TimerName, delay: number, type: string, payload?: unknown): void {
+  armAny(name: TimerName, delay: number, type: string, payload?: unknown): void {
     checkTimerName(name);
     if (!(typeof delay === "number" && delay >= 0)) refuseDelay(delay);
-    this.schedule(this.self, this.now + delay, type, payload, name);
+    if (this.schedule(this.self, this.now + delay, type, payload)) this.armLast(name);
+    else this.disarm(name);
+  }
+
+  /** Makes a timer of the send that was laid last. */
+  armLast(name: TimerName): void {
+    const { words } = this.sends;
+    const at = this.sendAtIndex(--this.nextSend) + EventAt.Attachment / 4;
+    words[at] = this.openEffects().arm(name, words[at]);
+    this.nextSend++;
+  }
+
+  /** Returns a handle to these values, which are those of the attached fields of a send on this route. */
+  attach(route: number, values: unknown[]): number {
+    return this.openEffects().attach(this.plan.routes[route], values);
   }
 
   disarm(name: TimerName): void {
@@ -178,7 +232,7 @@ export class HandlerContext implements Views {
 
   stop(): void {
     if (this.rank === Infinity) throw new TidewarpError("InvalidModel", "ctx.stop() needs an event to stop after");
-    this.openEffects().stopped = true;
+    this.endBatchSoon().stopped = true;
   }
 
   /** Whether the event may send another with no delay. */
@@ -196,14 +250,17 @@ export class HandlerContext implements Views {
 
   private keyRandom(): void {
     keyByEvent(this.generator, this.seed, this.words, this.at);
-    this.keyed = true;
+    this.opened |= Opened.Random;
   }
 
   private openEffects(): Effects {
-    return (this.effects ??= new Effects());
+    if ((this.opened & Opened.Effects) === 0) this.effects.reset();
+    this.opened |= Opened.Effects;
+    return this.effects;
   }
 
-  private schedule(to: number, time: number, type: string, payload: unknown, timer: TimerName | undefined): void {
+  /** Lays a send on the desk and returns true, unless it is for never. */
+  private schedule(to: number, time: number, type: string, payload: unknown): boolean {
     if (!(
       type === this.routeType &&
       typeof to === "number" &&
@@ -223,11 +280,13 @@ export class HandlerContext implements Views {
     doubles[at >> 1] = time;
     words[at + EventAt.Target / 4] = to;
     words[at + EventAt.Route / 4] = route.index;
-    words[at + EventAt.Attachment / 4] = 0;
+    if (time === Infinity) return false;
+    if (time === this.time && !this.mayCascade()) this.refuseCascade(to);
+    words[at + EventAt.Attachment / 4] =
+      route.codec.attached.length === 0 ? 0 : this.attach(route.index, attachedValues(route, payload));
     if (time < this.cutOff) this.cutOff = time;
-    if (time > this.time && time < Infinity && timer === undefined && route.codec.attached.length === 0)
-      this.nextSend++;
-    else this.finishUnusual(at, payload, timer);
+    this.nextSend++;
+    return true;
   }
 
   private findRoute(to: number, type: string): void {
@@ -237,25 +296,14 @@ export class HandlerContext implements Views {
     this.routeEnd = route.kind.end;
   }
 
-  /** Completes a send that is for now or never, or has plain data or a timer's name. */
-  private finishUnusual(at: number, payload: unknown, timer: TimerName | undefined): void {
-    const { words, doubles } = this.sends;
-    const time = doubles[at >> 1];
-    if (time === Infinity) return timer === undefined ? undefined : this.disarm(timer);
-    if (time === this.time && !this.mayCascade()) {
-      const [from, to] = [this.self, words[at + EventAt.Target / 4]].map((id) => this.plan.nameOf(id));
-      const message = `Over ${limits.depth} events followed each other with no delay, the last from ${from} to ${to}`;
-      throw new TidewarpError("CascadeLimitExceeded", message);
-    }
-    const route = this.route!;
-    if (timer !== undefined || route.codec.attached.length > 0) {
-      words[at + EventAt.Attachment / 4] = this.openEffects().attach(route, payload, timer);
-    }
-    this.nextSend++;
+  private refuseCascade(target: number): never {
+    const [from, to] = [this.self, target].map((id) => this.plan.nameOf(id));
+    const message = `Over ${limits.depth} events followed each other with no delay, the last from ${from} to ${to}`;
+    throw new TidewarpError("CascadeLimitExceeded", message);
   }
 
   private spill(): void {
-    this.openEffects().spill(this.ownSends(), this.nextSend - this.firstSend);
+    this.endBatchSoon().spill(this.ownSends(), this.nextSend - this.firstSend);
     this.nextSend = this.firstSend;
   }
 
@@ -266,7 +314,7 @@ export class HandlerContext implements Views {
   /** Puts each deskful of the event's sends on the desk in turn, and calls `take` with its first word and its size. */
   eachDeskful(take: (at: number, sendCount: number) => void): void {
     const at = this.sendAtIndex(this.firstSend);
-    const spilled = this.effects?.spilled;
+    const spilled = this.looseEnds?.spilled;
     if (spilled === undefined) return take(at, this.nextSend - this.firstSend);
     for (const deskful of [...spilled, this.ownSends()]) {
       this.sends.words.set(deskful, at);

@@ -1,3 +1,5 @@
+import { TidewarpError } from "./errors.ts";
+
 /** What one simulation may ask for. Anything past a limit is refused with an error that names it. */
 export const limits = Object.freeze({
   processes: 2 ** 25,
@@ -15,3 +17,8 @@ export const limits = Object.freeze({
   /** The size of one process's `fields`. */
   fieldBytes: 2 ** 30,
 });
+
+export function checkFanOut(count: number, what: string): void {
+  if (count > limits.fanOut)
+    throw new TidewarpError("InvalidSend", `One event made over ${limits.fanOut} ${what}, which is the limit`);
+}

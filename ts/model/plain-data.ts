@@ -17,9 +17,10 @@ export type TypedArray =
   | BigUint64Array;
 
 const enum Mode {
+  Freeze,
   Check,
   Copy,
-  Freeze,
+  CopyAgain,
 }
 
 /** Of the value that was last walked: its items, an estimate of its bytes, and whether JSON would keep all of it. */
@@ -44,16 +45,24 @@ class Refusal {
 }
 
 /** Returns a deep copy in which shared references and cycles survive. `root` names the value in an error. */
-export function copyData<T>(value: T, root: string, copyArray: (array: TypedArray) => TypedArray = ownCopy): T {
-  copyTypedArray = copyArray;
-  return walk(value, root, Mode.Copy) as T;
+export function copyData<T>(value: T, root: string, copyArray?: typeof ownCopy): T {
+  return walk(value, root, Mode.Copy, visit, copyArray) as T;
 }
 
-/** `copyData` for a list that nobody will change, and that so needs no copy if its items are primitives. */
-export function copyItems(items: unknown[], root: string): unknown[] {
+/** Puts copies in the place of the items of a list. Its size is that of the items alone. */
+export function copyEach(items: unknown[], root: string): unknown[] {
+  return arePrimitives(items) ? items : (walk(items, root, Mode.Copy, visitEach) as unknown[]);
+}
+
+/** Copies a list that is known to be plain data and that nobody will change, unless its items are primitives. */
+export function copyAgain(items: unknown[]): unknown[] {
+  return arePrimitives(items) ? items : (walk(items.slice(), "", Mode.CopyAgain, visitEach) as unknown[]);
+}
+
+function arePrimitives(items: unknown[]): boolean {
   startCount();
-  for (let i = 0; i < items.length; i++) if (!notePrimitive(items[i])) return copyData(items, root);
-  return items;
+  for (let i = 0; i < items.length; i++) if (!notePrimitive(items[i])) return false;
+  return true;
 }
 
 export function checkData(value: unknown, root: string): void {
@@ -90,11 +99,12 @@ function startCount(): void {
   lastSize.fitsJson = true;
 }
 
-function walk(value: unknown, root: string, wanted: Mode): unknown {
+function walk(value: unknown, root: string, wanted: Mode, start = visit, copyArray = ownCopy): unknown {
   mode = wanted;
+  copyTypedArray = copyArray;
   startCount();
   try {
-    return visit(value, 0);
+    return start(value, 0);
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
     const path = root + (thrown.path.length > 200 ? `${thrown.path.slice(0, 200)}…` : thrown.path);
@@ -112,6 +122,12 @@ function visit(value: unknown, depth: number): unknown {
   if (notePrimitive(value)) return value;
   if (typeof value !== "object") throw new Refusal(value);
   return visitObject(value!, depth + 1);
+}
+
+function visitEach(list: unknown): unknown {
+  const items = list as unknown[];
+  for (let i = 0; i < items.length; i++) items[i] = visit(items[i], 1);
+  return items;
 }
 
 /** Counts a value and returns true, if it is a primitive that may be in plain data. */
@@ -139,7 +155,9 @@ function visitObject(value: object, depth: number): object {
   if (depth > limits.nesting) throw new Refusal(undefined, `nested over ${limits.nesting} levels deep`);
   lastSize.bytes += 32;
 
-  const prototype = Object.getPrototypeOf(value);
+  // V8 leaves compiled code to get a prototype.
+  const prototype =
+    Array.isArray(value) && value.constructor === Array ? Array.prototype : Object.getPrototypeOf(value);
   let twin: object;
   if (prototype === Object.prototype) twin = visitRecord(value as Record<string, unknown>, depth);
   else if (prototype === Array.prototype) twin = visitArray(value as unknown[], depth);
@@ -165,7 +183,7 @@ function visitByClassName(value: object, name: unknown, depth: number): object {
 
 /** Notes that `value` was met, and returns what stands for it in the result. */
 function meet<T extends object>(value: T, copy: T): T {
-  const twin = mode === Mode.Copy ? copy : value;
+  const twin = mode >= Mode.Copy ? copy : value;
   if (metCount < FEW) {
     fewMet[2 * metCount] = value;
     fewMet[2 * metCount + 1] = twin;
@@ -184,12 +202,12 @@ function visitRecord(value: Record<string, unknown>, depth: number): object {
   let nested = false;
   for (const key in value) {
     if (key === "__proto__") throw within(new Refusal(key, "a reserved name"), `.${key}`);
-    if (mode === Mode.Copy) shape = shape.with(key);
+    if (mode >= Mode.Copy) shape = shape.with(key);
     if (!notePrimitive(value[key])) nested = true;
   }
-  if (mode !== Mode.Freeze && Object.getOwnPropertySymbols(value).length > 0)
+  if ((mode === Mode.Check || mode === Mode.Copy) && Object.getOwnPropertySymbols(value).length > 0)
     throw new Refusal(value, "an object with a symbol as a key");
-  const twin = meet(value, mode === Mode.Copy ? (shape.copy(value) as typeof value) : value);
+  const twin = meet(value, mode >= Mode.Copy ? (shape.copy(value) as typeof value) : value);
   if (!nested) return twin;
   for (const key in value) {
     const item = value[key];
@@ -205,7 +223,7 @@ function visitRecord(value: Record<string, unknown>, depth: number): object {
 }
 
 function visitArray(value: unknown[], depth: number): unknown[] {
-  const twin = meet(value, mode === Mode.Copy ? value.slice() : value);
+  const twin = meet(value, mode >= Mode.Copy ? value.slice() : value);
   let index = 0;
   try {
     for (; index < value.length; index++) {
@@ -254,7 +272,7 @@ function visitTypedArray(value: TypedArray): TypedArray {
       throw new Refusal(value, "a view that overlaps another");
     if (typedArrays.push(value) > FEW) typedArrays.shift();
   }
-  return meet(value, mode === Mode.Copy ? copyTypedArray(value) : value);
+  return meet(value, mode >= Mode.Copy ? copyTypedArray(value) : value);
 }
 
 function overlap(a: TypedArray, b: TypedArray): boolean {

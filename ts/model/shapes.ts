@@ -10,44 +10,52 @@ const MOST_SHAPES = 4096;
 let shapeCount = 0;
 
 export class Shape {
-  private readonly length: number;
   private children: Map<string, Shape> | undefined = undefined;
   private lastChild: Shape | undefined = undefined;
-  private copies = 0;
-  private copier: ((source: object) => object) | undefined = undefined;
+  private uses = 0;
+  private generated: Pick<Shape, "copy" | "build"> | undefined = undefined;
 
   constructor(
-    private readonly parent: Shape | undefined,
+    /** All of them, unless it `isLong`. */
+    readonly keys: readonly string[],
     private readonly key: string,
-  ) {
-    this.length = parent === undefined ? 0 : parent.length + 1;
+  ) {}
+
+  get isLong(): boolean {
+    return this.keys.length > MOST_KEYS;
   }
 
   /** The shape with one more key. All long lists share one. */
   with(key: string): Shape {
     const last = this.lastChild;
     if (last !== undefined && last.key === key) return last;
-    if (this.length > MOST_KEYS) return this;
+    if (this.isLong) return this;
     let child = (this.children ??= new Map()).get(key);
     if (child === undefined) {
       if (++shapeCount % MOST_SHAPES === 0) noKeys.children = noKeys.lastChild = undefined;
-      else this.children.set(key, (child = new Shape(this, key)));
+      else this.children.set(key, (child = new Shape([...this.keys, key], key)));
     }
-    return (this.lastChild = child ?? new Shape(this, key));
+    return (this.lastChild = child ?? new Shape([...this.keys, key], key));
   }
 
   /** A shallow copy of an object of this shape. */
   copy(source: object): object {
-    if (this.copier !== undefined) return this.copier(source);
-    if (++this.copies === OFTEN && this.length <= MOST_KEYS)
-      this.copier = generate(this, {}, `return (source) => ({ ${this.literal()} });`);
-    return Object.assign({}, source);
+    return (this.generated ?? this.generateIfOften())?.copy(source) ?? Object.assign({}, source);
   }
 
-  private literal(): string {
-    const name = JSON.stringify(this.key);
-    return this.parent === undefined ? "" : `${this.parent.literal()} ${name}: source[${name}],`;
+  /** An object of this shape, which is not long, with the `values` from `at` on. */
+  build(values: unknown[], at: number): object {
+    const built = (this.generated ?? this.generateIfOften())?.build(values, at);
+    return built ?? Object.fromEntries(this.keys.map((key, i) => [key, values[at + i]]));
+  }
+
+  private generateIfOften(): Shape["generated"] {
+    if (++this.uses !== OFTEN || this.isLong) return undefined;
+    const names = this.keys.map((key) => JSON.stringify(key));
+    const copy = `(source) => ({ ${names.map((name) => `${name}: source[${name}]`)} })`;
+    const build = `(values, at) => ({ ${names.map((name, i) => `${name}: values[at + ${i}]`)} })`;
+    return (this.generated = generate(this, {}, `return { copy: ${copy}, build: ${build} };`));
   }
 }
 
-export const noKeys = /* @__PURE__ */ new Shape(undefined, "");
+export const noKeys = /* @__PURE__ */ new Shape([], "");

@@ -1,6 +1,7 @@
-// `send`, `sendAt` and `id`, generated for one model. Inlined into a handler, where the type or kind is a constant, each
+// `send`, `sendAt`, `arm` and `id`, generated for one model. Inlined into a handler, where the type or kind is a constant, each
 // shrinks to a few checks and stores. They leave everything unusual, and every error, to the context's general methods.
 import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
+import type { TimerName } from "./definition.ts";
 import type { Views } from "./field-types.ts";
 import { generate } from "./generate.ts";
 import type { Plan, Route } from "./plan.ts";
@@ -8,6 +9,7 @@ import type { Plan, Route } from "./plan.ts";
 export interface Shortcuts {
   send(to: number, delay: number, type: string, payload?: unknown): void;
   sendAt(to: number, time: number, type: string, payload?: unknown): void;
+  arm(name: TimerName, delay: number, type: string, payload?: unknown): void;
   id(kind: string, index: number): number;
 }
 
@@ -15,11 +17,11 @@ export interface Shortcuts {
 export function shortcutsOf(plan: Plan, { words, doubles }: Views): Shortcuts | undefined {
   const { model, routes, kinds } = plan;
   const byType = new Map<string, Route[]>();
-  for (const route of routes)
-    if (route.codec.attached.length === 0) byType.set(route.type, [...(byType.get(route.type) ?? []), route]);
-  const dispatch = `switch (type) { ${[...byType.keys()]
-    .map((type, i) => `case ${JSON.stringify(type)}: if (lay${i}(this, to, time, payload)) return; break;`)
-    .join("")} }`;
+  for (const route of routes) byType.set(route.type, [...(byType.get(route.type) ?? []), route]);
+  const dispatch = (then = ""): string =>
+    `switch (type) { ${[...byType.keys()]
+      .map((type, i) => `case ${JSON.stringify(type)}: if (lay${i}(this, to, time, payload)) return ${then}; break;`)
+      .join("")} }`;
   const ids = kinds.map(
     ({ name, index: i }) =>
       `case ${JSON.stringify(name)}: if (index < end${i} - ${firstOf(i)}) return ${firstOf(i)} + (index | 0); break;`,
@@ -30,12 +32,18 @@ export function shortcutsOf(plan: Plan, { words, doubles }: Views): Shortcuts | 
     `${[...byType.values()].map((own, i) => `const lay${i} = ${laySource(plan, own)};`).join("")}
     return {
       send(to, delay, type, payload) {
-        if (typeof delay === "number" && delay >= 0) { const time = this.time + delay; ${dispatch} }
+        if (typeof delay === "number" && delay >= 0) { const time = this.time + delay; ${dispatch()} }
         this.sendAny(to, delay, type, payload);
       },
       sendAt(to, given, type, payload) {
-        if (typeof given === "number" && given >= this.time) { const time = given + 0; ${dispatch} }
+        if (typeof given === "number" && given >= this.time) { const time = given + 0; ${dispatch()} }
         this.sendAnyAt(to, given, type, payload);
+      },
+      arm(name, delay, type, payload) {
+        if (typeof delay === "number" && delay >= 0 && (typeof name === "string" || typeof name === "number")) {
+          const to = this.target, time = this.time + delay; ${dispatch("this.armLast(name)")}
+        }
+        this.armAny(name, delay, type, payload);
       },
       id(kind, index) {
         if (typeof index === "number" && index >>> 0 === index) switch (kind) { ${ids.join("")} }
@@ -56,6 +64,7 @@ function laySource({ eventWords, usedWords }: Plan, routes: Route[]): string {
     ({ kind, index }) => `if (to < end${kind.index} && to >= ${firstOf(kind.index)}) route = ${index}; else`,
   );
   const unused = Array.from({ length: usedWords - codec.wordCount }, (_, i) => `words[at + ${codec.wordCount + i}] =`);
+  const attached = codec.attached.map((name) => `payload[${JSON.stringify(name)}]`);
   // The mask changes nothing, but tells the compiler that no index is out of bounds.
   return `(ctx, to, time, payload) => {
     const count = ctx.nextSend;
@@ -71,6 +80,7 @@ function laySource({ eventWords, usedWords }: Plan, routes: Route[]): string {
     words[at + ${EventAt.Target / 4}] = to;
     words[at + ${EventAt.Route / 4}] = route;
     ${unused.join("")} words[at + ${EventAt.Attachment / 4}] = 0;
+    ${attached.length > 0 ? `words[at + ${EventAt.Attachment / 4}] = ctx.attach(route, [${attached}]);` : ""}
     ctx.nextSend = count + 1;
     return true;
   }`;

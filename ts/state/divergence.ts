@@ -55,7 +55,7 @@ export class Detector {
     }
     const inverts = route.inverse !== undefined && !("threw" in summary);
     if (inverts) {
-      this.rehearsal.invert(event, scratch, this.rehearsal.ctx.effects?.journalEntries);
+      this.rehearsal.invert(event, scratch, this.rehearsal.ctx.looseEnds?.journal);
       const left = firstDifference(before, scratch, "state");
       if (left) fail(wrongInverse(left));
     }

@@ -1,15 +1,16 @@
 import { DeskAt, EventAt, Size } from "../../assembly/layout.ts";
 import { HandlerContext } from "../model/context.ts";
 import type { Handler, TimerName } from "../model/definition.ts";
-import type { JournalEntries } from "../model/effects.ts";
 import { TidewarpError } from "../model/errors.ts";
 import { type Views, viewsOf } from "../model/field-types.ts";
+import type { JournalEntries } from "../model/loose-ends.ts";
 import { type EventKey, initKey, readKey } from "../model/order.ts";
 import { copyData } from "../model/plain-data.ts";
 import type { Plan, Route } from "../model/plan.ts";
 import type { SeedWords } from "../random/seed.ts";
 import { FieldsForm } from "./fields-form.ts";
 import { refusePromise, type StateForm } from "./form.ts";
+import { Notes } from "./notes.ts";
 import { immutableForm, mutableForm } from "./object-forms.ts";
 
 /** An event as an object. */
@@ -54,6 +55,7 @@ export class Rehearsal {
   readonly ctx: HandlerContext;
   /** By the index of the kind. */
   readonly forms: readonly StateForm[];
+  private readonly notes = new Notes();
 
   constructor(
     readonly plan: Plan,
@@ -61,7 +63,8 @@ export class Rehearsal {
     /** The context of real runs. */
     twin?: HandlerContext,
   ) {
-    this.ctx = new HandlerContext(plan, seed, viewsOf(new ArrayBuffer(twin ? Size.LargestEvent : DeskAt.End)), twin);
+    const desk = viewsOf(new ArrayBuffer(twin ? Size.LargestEvent : DeskAt.End));
+    this.ctx = new HandlerContext(plan, seed, desk, this.notes, twin);
     this.forms = plan.kinds.map((kind) => {
       const { fields, saving } = kind.definition;
       return fields ? new FieldsForm(plan, kind) : saving === "immutable" ? immutableForm : mutableForm;
@@ -70,7 +73,7 @@ export class Rehearsal {
 
   init(id: number): Outcome {
     const kind = this.plan.kindOf(id);
-    this.ctx.beginAt(initKey(id), id);
+    this.begin(initKey(id), id);
     try {
       return this.outcome(this.forms[kind.index].init(kind.definition.init, this.ctx));
     } catch (thrown) {
@@ -99,7 +102,7 @@ export class Rehearsal {
     const keepsState = kind.definition.saving === "immutable";
     const callback: Handler = (before, payload, ctx) => {
       const returned = commit(before, payload, ctx);
-      if (this.ctx.nextSend > this.ctx.firstSend || this.ctx.effects !== undefined) {
+      if (this.ctx.hasActed) {
         throw new TidewarpError(
           "InvalidSend",
           "A commit callback cannot send, arm, output or stop: do that in the handler",
@@ -111,9 +114,14 @@ export class Rehearsal {
     return this.call(callback, event, state, undefined);
   }
 
+  private begin(key: EventKey, target: number): void {
+    this.ctx.beginAt(key, target);
+    this.notes.clear();
+  }
+
   private call(handler: Handler, event: PlainEvent, state: unknown, journal: JournalEntries | undefined): unknown {
     const { route, target, payload } = event;
-    this.ctx.beginAt(event, target);
+    this.begin(event, target);
     if (journal !== undefined) for (const value of journal.values) this.ctx.journal.push(value);
     const own = route.codec.copy((route.codec.attached.length > 0 ? copyData(payload, route.type) : payload) as never);
     try {
@@ -125,27 +133,24 @@ export class Rehearsal {
 
   private outcome(state: unknown): Outcome {
     const { ctx, plan } = this;
-    const { attachments = [], timerChanges = [], outputs = [], stopped = false } = ctx.effects ?? {};
+    const { attachments, timerChanges, outputs = [] } = this.notes;
     const { words, doubles } = ctx.sends;
     const sends: Send[] = [];
-    const sendOf = new Map<unknown, number>();
+    const sendOf = new Map<number, number>();
     ctx.eachDeskful((first, sendCount) => {
       for (let i = 0, at = first; i < sendCount; i++, at += plan.eventWords) {
         const { type, codec } = plan.routes[words[at + EventAt.Route / 4]];
-        const reference = words[at + EventAt.Attachment / 4];
-        const attachment = reference === 0 ? undefined : attachments[reference - 1];
-        if (attachment?.timer !== undefined) sendOf.set(attachment, sends.length);
-        const payload = codec.read(ctx.sends, at, attachment?.data);
-        sends.push({
-          to: words[at + EventAt.Target / 4],
-          time: doubles[at >> 1],
-          type,
-          payload,
-          timer: attachment?.timer,
-        });
+        const handle = words[at + EventAt.Attachment / 4];
+        if (handle < 0) sendOf.set(handle, sends.length);
+        const payload = codec.read(ctx.sends, at, attachments.dataOf(handle));
+        sends.push({ to: words[at + EventAt.Target / 4], time: doubles[at >> 1], type, payload, timer: undefined });
       }
     });
-    const timers = new Map(timerChanges.map(({ name, attachment }) => [name, sendOf.get(attachment) ?? -1]));
-    return { state, sends, timers, outputs, stopped };
+    const timers = new Map<TimerName, number>();
+    for (const [name, handle] of timerChanges ?? []) {
+      timers.set(name, sendOf.get(handle) ?? -1);
+      if (handle !== 0) sends[sendOf.get(handle)!].timer = name;
+    }
+    return { state, sends, timers, outputs, stopped: ctx.looseEnds?.stopped ?? false };
   }
 }

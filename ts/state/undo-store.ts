@@ -1,5 +1,5 @@
 import type { Handler } from "../model/definition.ts";
-import type { JournalEntries } from "../model/effects.ts";
+import type { JournalEntries } from "../model/loose-ends.ts";
 import type { Route } from "../model/plan.ts";
 import { longestInterval } from "./copy-interval.ts";
 import { CopyStore } from "./copy-store.ts";
@@ -15,7 +15,7 @@ export class UndoStore extends CopyStore {
     super.run(route, call, id, slot, data);
     if (slot === NO_SLOT) return;
     this.changed[slot] = this.states[id - this.first];
-    this.journals[slot] = this.ctx.effects?.journalEntries;
+    this.journals[slot] = this.ctx.looseEnds?.journal;
   }
 
   override undo(id: number, slot: number, threw: boolean): void {

@@ -1,7 +1,7 @@
 import { Size } from "../../assembly/layout.ts";
 import { entriesOf } from "../model/check-definition.ts";
 import type { PayloadArgument, TimerName } from "../model/definition.ts";
-import { captureAttachment } from "../model/effects.ts";
+import { attachedValues, captureValues } from "../model/attachments.ts";
 import { viewsOf } from "../model/field-types.ts";
 import type { AnyModel, EventsOf, OutputOf, ParamsOf, StatesOf } from "../model/model.ts";
 import { initKey } from "../model/order.ts";
@@ -108,7 +108,7 @@ export class ModelWorld<M extends AnyModel> extends World<Route, ModelSubject> {
     const route = this.subject.routeTo(to, type);
     const record = viewsOf(new ArrayBuffer(Size.LargestEvent));
     route.codec.write(record, 0, payload);
-    const captured = route.codec.read(record, 0, captureAttachment(route, payload, undefined).data);
+    const captured = route.codec.read(record, 0, captureValues(route, attachedValues(route, payload)));
     return this.operate("send", (draft) => draft.inject(to, route, captured));
   }
 

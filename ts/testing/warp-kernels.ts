@@ -1,6 +1,6 @@
 // A kernel for each process, in one memory. Between calls every link is empty, no round of GVT can end, and each
 // anti-message that has reached its twin has annihilated it.
-import { Counter, DeskAt, EventAt } from "../../assembly/layout.ts";
+import { Counter, DeskAt } from "../../assembly/layout.ts";
 import { laneSettings } from "../engine/lane-settings.ts";
 import type { StartOptions } from "../engine/options.ts";
 import { Partition } from "../engine/partition.ts";
@@ -55,8 +55,8 @@ export class WarpKernels {
 
   /** The message that a kernel last showed to its host. */
   shown(id: number): WarpMessage {
-    const { ctx, attachments } = this.partitions[id];
-    return this.trace.read(ctx, SHOWN, attachments.get(ctx.words[SHOWN + EventAt.Attachment / 4])?.data);
+    const partition = this.partitions[id];
+    return this.trace.read(partition.ctx, SHOWN, partition.dataAt(SHOWN));
   }
 
   pending(id: number): WarpMessage[] {

@@ -37,6 +37,18 @@ describe("order", () => {
 });
 
 describe("edges", () => {
+  test("a timer that is disarmed just before it is due does not fire", async () => {
+    const run = await expectSequentialResult(models.restless, { until: 80 });
+    expect(run.states[0][0].rung).toBeGreaterThan(1000);
+    expect(run.rolledBack).toBeGreaterThan(0);
+  });
+
+  test("a handler that throws leaves no output, timer or payload behind", async () => {
+    const run = await expectSequentialResult(models.restless, { params: { failAt: 20 } });
+    expect(run.error.code).toBe("HandlerFailed");
+    expect(run.outputs.length).toBeGreaterThan(5000);
+  });
+
   test("2 processes on 8 threads play a finite zero-delay ping-pong", async () => {
     const run = await expectSequentialResult(models.pingPong, {}, [{ workers: 2 }, { workers: 8 }]);
     expect(run).toMatchObject({ reason: "empty", now: 1, states: [[{ hits: 250 }, { hits: 250 }]] });

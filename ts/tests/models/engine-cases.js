@@ -220,3 +220,30 @@ export const scaled = defineModel({
 
 /** Not exported, so threads cannot find it. */
 export const makeHidden = () => ticking.process("cell", { count: 64, on: { tick() {} } });
+
+/** Few processes with many timers, so that one event often disarms a timer that is due right after it. */
+export const restless = defineModel({
+  url: import.meta.url,
+  params: { failAt: Infinity },
+  events: { poke: {}, ring: { note: value() } },
+}).process("sleeper", {
+  count: 4,
+  init(ctx) {
+    for (let i = 0; i < 200; i++) ctx.send(ctx.self, ctx.random.uniform(1, 2), "poke");
+    return { rung: 0, last: "" };
+  },
+  on: {
+    poke(state, _event, ctx) {
+      const name = ctx.random.integer(0, 199);
+      ctx.send(ctx.random.integer(0, 3), ctx.random.uniform(1, 2), "poke");
+      if (ctx.random.bernoulli(0.3)) ctx.disarm(name);
+      else ctx.arm(name, ctx.random.uniform(1, 2), "ring", { note: `${name} at ${ctx.now}` });
+      ctx.output({ name, rung: state.rung });
+      if (ctx.now >= ctx.params.failAt) throw new Error("after a send, a timer and an output");
+    },
+    ring(state, { note }) {
+      state.rung++;
+      state.last = note;
+    },
+  },
+});

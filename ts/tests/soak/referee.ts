@@ -51,10 +51,11 @@ export class Referee {
   /** Call when all threads have paused. It sweeps their queues. */
   audit(partitions: Partition[]): void {
     for (const partition of partitions) {
-      const { attachments, kernel, outbox } = partition;
+      const { kernel, intake } = partition;
+      const { attachments, outbox } = intake;
       let pendingBytes = 0;
       partition.onListed = () => {
-        pendingBytes += attachments.get(kernel.desk.words[SHOWN + EventAt.Attachment / 4])?.bytes ?? 0;
+        pendingBytes += attachments.bytesOf(kernel.desk.words[SHOWN + EventAt.Attachment / 4]);
       };
       kernel.exports.sweep(1);
       partition.onListed = undefined;

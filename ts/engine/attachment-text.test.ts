@@ -1,15 +1,17 @@
 import { expect, test } from "vitest";
+import { Attachments, captureValues } from "../model/attachments.ts";
 import { firstDifference } from "../model/difference.ts";
-import { captureAttachment } from "../model/effects.ts";
-import { Attachments } from "./attachments.ts";
+import { lastSize } from "../model/plain-data.ts";
+import { decodeAttachment, encodeAttachment } from "./attachment-text.ts";
 
 const route = { type: "note", codec: { attached: ["body"] } };
 const twice = { n: 1 };
 
 function acrossThreads(body) {
   const attachments = new Attachments();
-  const text = attachments.encode(attachments.add(captureAttachment(route, { body }, undefined)));
-  return attachments.get(attachments.decode(text));
+  const sent = attachments.add(captureValues(route, [body]), lastSize.bytes, lastSize.fitsJson);
+  const arrived = decodeAttachment(attachments, encodeAttachment(attachments, sent));
+  return { data: attachments.dataOf(arrived), fitsJson: attachments.fitsJson(arrived) };
 }
 
 test.each([
