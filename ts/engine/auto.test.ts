@@ -57,3 +57,11 @@ test("threads that start slowly win their trial if they keep gaining speed", () 
   expect([0, 10, 20, 50, 100, 200, 500, 900, 1400].map(adviseAfter)).not.toContain(true);
   expect(choice.isTrying).toBe(false);
 });
+
+test("a trial that is lost too late to go back ends", () => {
+  const { choice, adviseAfter, move } = reportingRun(33, 30);
+  while (!adviseAfter(1000));
+  move();
+  expect(Array.from({ length: 8 }, () => adviseAfter(500))).not.toContain(true);
+  expect(choice.isTrying).toBe(false);
+});

@@ -89,8 +89,10 @@ export class AutoChoice {
     const { rival, began, spans } = this.trial!;
     const share = this.speed / rival;
     const patience = isWarming || share > 0.8 ? 3 : share > 1 / 3 ? 1 : 0.5;
-    if (share > 1.05 && this.spans > 1) this.rest(began, reading.milliseconds);
-    else if (this.spans >= patience * spans) this.returning = this.isWorthMoving(reading);
+    const won = share > 1.05 && this.spans > 1;
+    if (!won && this.spans < patience * spans) return false;
+    this.returning = !won && this.isWorthMoving(reading);
+    if (!this.returning) this.rest(began, reading.milliseconds);
     return this.returning;
   }
 
