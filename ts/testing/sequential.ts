@@ -1,4 +1,5 @@
 // The specification: the plainest engine that gives a model its meaning. Every other mode must equal it bit for bit.
+import { checkOptions } from "../engine/options.ts";
 import { type AnyModel, type OutputOf, type ParamsOf, requireModel, type StatesOf } from "../model/model.ts";
 import { type EventKey, initKey } from "../model/order.ts";
 import { resolveParams } from "../model/params.ts";
@@ -34,6 +35,7 @@ export function simulateSequentially<M extends AnyModel>(
   options: SequentialOptions<M> = {},
 ): SequentialResult<M> {
   requireModel(model);
+  checkOptions(options, ["from"]);
   const { until = Infinity, seed = 0, onOutput } = options;
   const plan = new Plan(model, resolveParams(model.params, options.params));
   const rehearsal = new Rehearsal(plan, seedWords(seed));

@@ -1,4 +1,5 @@
 import { defineModel, limits, simulate, value } from "tidewarp";
+import { simulateSequentially } from "tidewarp/testing";
 import { describe, expect, test } from "vitest";
 import { faulty, tainted, tied } from "./models/engine-cases.js";
 import { expectSequentialResult, observe, someModes } from "./modes.ts";
@@ -136,4 +137,10 @@ test("a string is no payload, even if it has the fields", async () => {
     on: { note() {} },
   });
   await expect(simulate(model)).rejects.toMatchObject({ code: "InvalidSend", value: "abc" });
+});
+
+test("the sequential engine refuses what it would otherwise ignore, and takes the other options of simulate", () => {
+  for (const options of [{ untill: 1 }, { until: "1" }, { until: 1, from: new Uint8Array(1) }])
+    expect(() => simulateSequentially(tied, options)).toThrow(expect.objectContaining({ code: "InvalidOption" }));
+  expect(simulateSequentially(tied, { until: 1, workers: 2, cancellation: "lazy" }).now).toBe(1);
 });
