@@ -6,9 +6,9 @@
 // out: the batch ends with it, and it is copied to the front of the desk.
 import { count } from "./counters";
 import { current, notice } from "./desk";
-import { askIfDisarmed } from "./events/annihilation";
+import { isDisarmed } from "./events/annihilation";
 import { dropAt, dropFromRun, insertAs, mergeAt, runAt, runEnd, runHorizon } from "./events/queue";
-import { attachmentOf, copyEvent, isAnti, targetOf, timeBitsOf } from "./events/record";
+import { attachmentOf, copyEvent, isAnti, targetOf, timeBitsOf, timeOf } from "./events/record";
 import { ENTRY_BYTES, recordOf } from "./events/sort";
 import { lazy, retainForTrail } from "./history/cancellation";
 import { advanceHead, capacity, entryAt, head, lastSlotFrom, slotOf, writeEntry } from "./history/log";
@@ -30,33 +30,56 @@ import { eventBytes, processAt, setClock, tracing } from "./thread";
   const most = undoable ? min(limit, capacity - firstSlot) : limit;
   let size: u32 = 0;
   let place = current;
-  for (let entry = runAt, clear = runHorizon(); size < most; entry += ENTRY_BYTES) {
-    if (entry == runEnd || timeBitsOf(recordOf(entry)) >= clear) {
-      if (!mergeAt(size * ENTRY_BYTES)) break;
-      entry = runAt + size * ENTRY_BYTES;
-      clear = runHorizon();
+  while (size < most && mayOffer(size, horizon, undoable)) {
+    // This loop makes no call, so that its values stay in registers. It leaves all that is in doubt to `mayOffer`.
+    const clear = min(runHorizon(), reinterpret<u64>(horizon));
+    const end = min(runEnd, runAt + most * ENTRY_BYTES);
+    let entry = runAt + size * ENTRY_BYTES;
+    let event = recordOf(entry);
+    let process = undoable ? processAt(targetOf(event)) : 0;
+    while (true) {
+      if (undoable) writeEntry(firstSlot + size, event, process);
+      inline.always(copyEvent(place, event));
+      place += Size.LargestEvent;
+      size++;
+      if ((entry += ENTRY_BYTES) == end) break;
+      event = recordOf(entry);
+      if (timeBitsOf(event) >= clear || attachmentOf(event) < 0) break;
+      if (!undoable) continue;
+      process = processAt(targetOf(event));
+      if (isAnti(event) || isOffered(process, firstSlot, size) || mayStraggle(event, process)) break;
     }
-    const event = recordOf(entry);
-    if (timeBitsOf(event) >= reinterpret<u64>(horizon)) break;
-    if (attachmentOf(event) < 0 && size > 0 && askIfDisarmed(event, true)) {
-      dropAt(entry);
-      continue;
-    }
-    if (undoable) {
-      const process = processAt(targetOf(event));
-      // History holds the state before each event, so a process can be in a batch only once.
-      if (isAnti(event) || load<u32>(process, ProcessAt.LastSlot) - firstSlot < size) break;
-      if (timeBitsOf(event) <= load<u64>(process, ProcessAt.Clock) && lastSlotFrom(targetOf(event), event) >= 0) break;
-      writeEntry(firstSlot + size, event, process);
-    }
-    inline.always(copyEvent(place, event));
-    place += Size.LargestEvent;
-    size++;
   }
   store<u32>(current, size, DeskAt.BatchSize);
   if (size == 0) return false;
   store<u64>(place, timeBitsOf(place - Size.LargestEvent) + 1, EventAt.Time);
   return true;
+}
+
+/** Brings the next record in order to its place in the run, and returns whether it may follow `size` others in a batch. */
+function mayOffer(size: u32, horizon: f64, undoable: bool): bool {
+  while (mergeAt(size * ENTRY_BYTES)) {
+    const entry = runAt + size * ENTRY_BYTES;
+    const event = recordOf(entry);
+    if (timeOf(event) >= horizon) break;
+    if (size > 0 && isDisarmed(event)) dropAt(entry);
+    else if (!undoable) return true;
+    else {
+      const process = processAt(targetOf(event));
+      if (isAnti(event) || isOffered(process, slotOf(head), size)) break;
+      return !mayStraggle(event, process) || lastSlotFrom(targetOf(event), event) < 0;
+    }
+  }
+  return false;
+}
+
+/** History holds the state before each event, so a process can be in a batch only once. */
+/* @inline */ function isOffered(process: usize, firstSlot: u32, size: u32): bool {
+  return load<u32>(process, ProcessAt.LastSlot) - firstSlot < size;
+}
+
+/* @inline */ function mayStraggle(event: usize, process: usize): bool {
+  return timeBitsOf(event) <= load<u64>(process, ProcessAt.Clock);
 }
 
 /** Ends a batch whose first `ran` events have run, and takes their sends. */

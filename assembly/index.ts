@@ -2,7 +2,7 @@
 import { settleAlone, setUntil, takeSendsAlone } from "./alone";
 import { counted, setUpCounters } from "./counters";
 import { current, setUpDesk } from "./desk";
-import { isDisarmed, noteDisarmedTimers, sweepIfCluttered } from "./events/annihilation";
+import { isDisarmed, noteDisarmedTimers, setUpAnnihilation, sweepIfCluttered } from "./events/annihilation";
 import { freeChain } from "./events/chain";
 import { drop, empty, population, setUpQueue } from "./events/queue";
 import { bucketsPerTime } from "./events/wheel";
@@ -48,6 +48,7 @@ export function setUp(
   setUpDesk();
   setUpCounters();
   setUpQueue();
+  setUpAnnihilation(historySlots);
   setUpCancellation(lazy);
   if (threadCount > 1) {
     setUpSends(firstPosition);

@@ -14,6 +14,12 @@ import { bucketsPerTime } from "./wheel";
 /** Estimates of the records in the queue that are anti-messages or their twins, and disarmed timers. */
 let deadCount: i32 = 0;
 let disarmedCount: i32 = 0;
+/** This many are never worth a sweep. */
+let tolerated: u32 = 0;
+
+export function setUpAnnihilation(historySlots: u32): void {
+  tolerated = min(historySlots >> 2, 1024);
+}
 
 export function noteDead(records: i32): void {
   deadCount = max(deadCount + records, 0);
@@ -36,7 +42,7 @@ export function annihilate(twin: usize): void {
   return attachmentOf(event) < 0 && askIfDisarmed(event, true);
 }
 
-export function askIfDisarmed(timer: usize, due: bool): bool {
+function askIfDisarmed(timer: usize, due: bool): bool {
   show(timer);
   if (!takeDisarmed(attachmentOf(timer), due)) return false;
   noteDisarmedTimers(-1);
@@ -44,7 +50,7 @@ export function askIfDisarmed(timer: usize, due: bool): bool {
 }
 
 export function sweepIfCluttered(): void {
-  if (<u32>(deadCount + disarmedCount) <= (population >> 1) + 1024) return;
+  if (<u32>(deadCount + disarmedCount) <= (population >> 1) + tolerated) return;
   if (deadCount > disarmedCount >> 2) sweep(false);
   else sweepTimers();
 }

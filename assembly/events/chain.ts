@@ -18,7 +18,7 @@ const HEADER_BYTES: u32 = 16;
 
 /** Returns the end of a new chunk in front of `chain`. */
 export function addChunk(chain: usize): usize {
-  const chunk = allocate(CHUNK_BYTES);
+  const chunk = inline.always(allocate(CHUNK_BYTES));
   store<usize>(chunk, chain);
   return chunk + CHUNK_BYTES;
 }
@@ -40,7 +40,7 @@ export function addChunk(chain: usize): usize {
 /** Frees the first chunk and returns the rest. */
 /* @inline */ export function freeChunk(chain: usize): usize {
   const rest = restOf(chain);
-  free(chunkOf(chain), CHUNK_BYTES);
+  inline.always(free(chunkOf(chain), CHUNK_BYTES));
   return rest;
 }
 

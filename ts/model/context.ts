@@ -170,8 +170,7 @@ export class HandlerContext implements Views {
   }
 
   get random(): Random {
-    if ((this.opened & Opened.Random) === 0) this.keyRandom();
-    return this.generator;
+    return this.opened & Opened.Random ? this.generator : this.keyRandom();
   }
 
   get journal(): Journal {
@@ -248,9 +247,10 @@ export class HandlerContext implements Views {
     return DeskAt.Sends / 4 + index * this.eventWords;
   }
 
-  private keyRandom(): void {
+  private keyRandom(): Random {
     keyByEvent(this.generator, this.seed, this.words, this.at);
     this.opened |= Opened.Random;
+    return this.generator;
   }
 
   private openEffects(): Effects {

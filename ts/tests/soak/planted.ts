@@ -35,7 +35,9 @@ export const plantedFaults: Record<string, [file: string, right: string, wrong: 
   ],
   "every send has the same uid": ["sends.ts", "? 1 : (lastUid += 2)", "? 1 : lastUid"],
   "a process is in a batch twice": ["batch.ts", "ProcessAt.LastSlot) - firstSlot < size", "ProcessAt.LastSlot) < 0"],
-  "a batch runs past the heap's first event": ["batch.ts", "recordOf(entry)) >= clear", "recordOf(entry)) > clear"],
+  "a batch runs past the heap's first event": ["batch.ts", "timeBitsOf(event) >= clear", "timeBitsOf(event) > clear"],
+  "a disarmed timer runs with its batch": ["batch.ts", "size > 0 && isDisarmed(event)", "false"],
+  "a sweep of timers loses those that are armed": ["events/annihilation.ts", " || !askIfDisarmed(event, false)", ""],
   "a late event joins a run that has no place free": ["events/queue.ts", "runAt == sorted || ", ""],
   "a batch's lazy sends do not keep their payloads": ["batch.ts", "if (lazy) for", "if (false) for"],
   "a lazy match ignores the numeric fields": [
