@@ -6,6 +6,8 @@ export interface Measurement {
   /** Committed events, or whatever else the group counts. */
   count: number;
   seconds: number;
+  /** From the call to its result, and so with the start of any threads. */
+  callSeconds?: number;
   /** Contestants of one group that give a digest must agree on it. */
   digest?: string | number;
   note?: string;
@@ -41,7 +43,9 @@ export async function measure<M extends AnyModel>(
   options: SimulateOptions<M>,
   digestOf?: (result: Result<M>) => string | number,
 ): Promise<Measurement> {
+  const began = performance.now();
   const result = await simulate(model, options);
+  const callSeconds = (performance.now() - began) / 1000;
   const { committed, processed, seconds, workers, lazyMatched, antiMessages } = result.stats;
   const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   const notes = [
@@ -49,5 +53,5 @@ export async function measure<M extends AnyModel>(
     lazyMatched > 0 && `matched ${percent(lazyMatched / (lazyMatched + antiMessages))}`,
     typeof options.workers !== "number" && `ended on ${workers}`,
   ];
-  return { count: committed, seconds, digest: digestOf?.(result), note: notes.filter(Boolean).join(", ") };
+  return { count: committed, seconds, callSeconds, digest: digestOf?.(result), note: notes.filter(Boolean).join(", ") };
 }

@@ -54,10 +54,12 @@ async function runGroup(suite: string, { title, contestants }: Group): Promise<v
     if (result.state !== "completed") throw new Error(`${title}, ${name} is ${result.state}`);
     const { p50, min, max } = result.throughput;
     const { digest = "", note = "" } = samples.get(name)!.at(-1)!;
+    const wholeCalls = samples.get(name)!.map(({ count, seconds, callSeconds = seconds }) => count / callSeconds);
     const row = {
       "a second": figure(p50),
       range: `${figure(min)} to ${figure(max)}`,
       ratio: Number((p50 / (baseline ??= p50)).toPrecision(3)),
+      "whole call": figure(wholeCalls.sort((a, b) => a - b)[wholeCalls.length >> 1]),
       "peak MB": Math.round(Math.max(...samples.get(name)!.map(({ peakBytes }) => peakBytes)) / 1e6),
       digest,
       note,
