@@ -111,7 +111,7 @@ export class Timers {
     }
     let own = this.armed[id];
     if (typeof own === "number") {
-      if (own === 0 || names[-own] === name) return ((this.armed[id] = timer), own);
+      if (own === 0 || isSameName(names[-own]!, name)) return ((this.armed[id] = timer), own);
       if (timer === 0) return 0;
       own = this.armed[id] = new Map([[names[-own]!, own]]);
     }
@@ -138,4 +138,9 @@ export class Timers {
     if (at === 0 && list.length > 2 * FEW_CHANGES) this.replaced[slot] = undefined;
     return list[at + 1] as number;
   }
+}
+
+/** As a `Map` compares its keys: NaN is itself, and -0 is 0. */
+function isSameName(a: TimerName, b: TimerName): boolean {
+  return a === b || (a !== a && b !== b);
 }

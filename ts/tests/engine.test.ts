@@ -43,6 +43,14 @@ describe("edges", () => {
     expect(run.rolledBack).toBeGreaterThan(0);
   });
 
+  test.each([
+    [NaN, NaN],
+    [0, -0],
+  ])("a timer named %d is disarmed as %d", async (armed, disarmed) => {
+    const { states } = await expectSequentialResult(models.oddlyNamed, { params: { armed, disarmed }, until: 10 });
+    expect(states).toEqual([[{ rung: 0 }, { rung: 3 }]]);
+  });
+
   test("a handler that throws leaves no output, timer or payload behind", async () => {
     const run = await expectSequentialResult(models.restless, { params: { failAt: 20 } });
     expect(run.error.code).toBe("HandlerFailed");

@@ -247,3 +247,21 @@ export const restless = defineModel({
     },
   },
 });
+
+/** Each process has one timer at a time. The first disarms it, and the second arms it again once it has rung. */
+export const oddlyNamed = defineModel({ url, params: { armed: 0, disarmed: 0 }, events: { ring: {} } }).process(
+  "cell",
+  {
+    count: 2,
+    init(ctx) {
+      ctx.arm(ctx.params.armed, 1, "ring");
+      if (ctx.self === 0) ctx.disarm(ctx.params.disarmed);
+      return { rung: 0 };
+    },
+    on: {
+      ring(state, _event, ctx) {
+        if (++state.rung < 3) ctx.arm(ctx.params.armed, 1, "ring");
+      },
+    },
+  },
+);
