@@ -61,6 +61,10 @@ export class Intake implements Keeper {
     if (this.keepsOutputs) this.outbox.add(this.ctx, row, bytes);
   }
 
+  commit(slot: number): void {
+    this.disarmedCount += this.timers.commit(slot);
+  }
+
   /** Takes back all that the current event did before it threw. It must be on the desk alone. */
   abandon(): void {
     const { ctx } = this;

@@ -259,7 +259,7 @@ export class Partition {
   private committed(slot: number): void {
     const { words } = this.ctx;
     if (this.halt?.slot === slot && this.halt.error !== undefined) return;
-    this.intake.timers.commit(slot);
+    this.intake.commit(slot);
     this.storeOf(words[SHOWN + EventAt.Route / 4]).commit(words[SHOWN + EventAt.Target / 4], slot);
   }
 

@@ -23,6 +23,8 @@ export class Timers {
   /** By slot: the name and the earlier timer of each of its changes. Lists are used again, to spare the garbage collector. */
   private readonly replaced: (TimerName[] | undefined)[];
   private readonly changeCounts: Int32Array;
+  /** How many timers sweeps have left in the queue, and the kernel no longer counts as disarmed. */
+  private sparedCount = 0;
   private onFirst: (() => void) | undefined;
 
   constructor(
@@ -62,7 +64,10 @@ export class Timers {
   takeIfDisarmed(timer: number, due: boolean): boolean {
     if (this.names[-timer] !== undefined) return false;
     if (this.attachments.isShared(timer)) {
-      if (!due) return false;
+      if (!due) {
+        this.sparedCount++;
+        return false;
+      }
       const { words } = this.kernel.desk;
       const record: number[] = new Array(this.plan.eventWords);
       for (let i = 0; i < record.length; i++) record[i] = words[SHOWN + i];
@@ -88,8 +93,12 @@ export class Timers {
     }
   }
 
-  commit(slot: number): void {
+  /** Returns about how many spared timers a sweep can now take. If that is too many, it spares them again. */
+  commit(slot: number): number {
+    const freed = Math.min(this.sparedCount, this.changeCounts[slot]);
+    this.sparedCount -= freed;
     while (this.changeCounts[slot] > 0) this.release(this.pop(slot));
+    return freed;
   }
 
   private release(timer: number): void {

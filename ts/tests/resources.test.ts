@@ -3,7 +3,7 @@ import { defineModel, limits, simulate } from "tidewarp";
 import { phold, pholdTotals, plainLoop, workloads } from "tidewarp/phold";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "./models/beacon.js";
-import { bursting, hoarding, pipeline, shipping, watchdogs } from "./models/resource-cases.js";
+import { bursting, hoarding, pipeline, purging, shipping, watchdogs } from "./models/resource-cases.js";
 import { dealt } from "./modes.ts";
 import { runScript } from "./scripts/run.ts";
 
@@ -65,6 +65,11 @@ test.each([
   ["in init", { cells: 5000, rearms: 40 }, 1],
 ])("timers that are armed anew %s do not pile up", async (_name, params, until) => {
   const { reason } = await simulate(watchdogs, { workers: 1, params, until, memoryLimit: 8 * MEBIBYTE });
+  expect(reason).toBe("until");
+});
+
+test.each([1, 2])("timers that are disarmed all at once do not pile up, on %i", async (workers) => {
+  const { reason } = await simulate(purging, { workers, until: 200_000, memoryLimit: 24 * MEBIBYTE });
   expect(reason).toBe("until");
 });
 

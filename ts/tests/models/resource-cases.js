@@ -120,6 +120,25 @@ function rearm(ctx) {
     ctx.arm(name, 1e9, "ring", { text: "x".repeat(ctx.params.bytes) });
 }
 
+/** Again and again, the first process arms 12 MB of timers one by one, and later disarms them all in one event. */
+export const purging = defineModel({ url: import.meta.url, events: { tick: {}, ring: { text: value() } } }).process(
+  "cell",
+  {
+    count: 2,
+    init: (ctx) => ctx.send(ctx.self, 1, "tick"),
+    on: {
+      tick(_state, _event, ctx) {
+        ctx.send(ctx.self, 1, "tick");
+        if (ctx.self > 0) return;
+        const phase = ctx.now % 20_000;
+        if (phase < 4000) ctx.arm(phase, 1e9, "ring", { text: "x".repeat(3000) });
+        else if (phase === 10_000) for (let name = 0; name < 4000; name++) ctx.disarm(name);
+      },
+      ring() {},
+    },
+  },
+);
+
 /** Holds 62 MB of payloads until time 1, and as many plain events as take 6 MB from time 2 on. */
 export const moulting = defineModel({
   url: import.meta.url,
