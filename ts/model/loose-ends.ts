@@ -26,10 +26,11 @@ export class LooseEnds {
   journal: JournalEntries | undefined = undefined;
   private spilledSends = 0;
 
+  /** Takes a deskful to make room for one more send. If that is refused, the deskful stays the desk's alone. */
   spill(deskful: Int32Array, sendCount: number): void {
+    this.checkSends(sendCount + 1);
     (this.spilled ??= []).push(deskful);
     this.spilledSends += sendCount;
-    this.checkSends(1);
   }
 
   /** Refuses the event if these sends and the spilled ones are too many. */

@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { defineModel, limits, simulate } from "tidewarp";
+import { defineModel, limits, simulate, value } from "tidewarp";
 import { phold, pholdTotals, plainLoop, workloads } from "tidewarp/phold";
+import { Warp } from "tidewarp/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "./models/beacon.js";
 import { bursting, hoarding, pipeline, purging, shipping, watchdogs } from "./models/resource-cases.js";
@@ -137,6 +138,33 @@ describe("limits", () => {
     });
     const run = simulate(model, { until: 2, workers: 1, checkPurity: false });
     await expect(run).rejects.toMatchObject({ ...refusal("InvalidSend", limits.fanOut), process: 18 });
+  });
+
+  test("an event that is undone after too many sends leaves later payloads intact", () => {
+    const events = { calm: {}, go: {}, note: { text: value() } };
+    const model = defineModel({ events }).process("cell", {
+      count: 2,
+      init(ctx) {
+        ctx.send(ctx.self, 2 * ctx.self, "go");
+        return { calm: false, heard: "" };
+      },
+      on: {
+        calm: (state) => void (state.calm = true),
+        note: (state, { text }) => void (state.heard += text),
+        go(state, _event, ctx) {
+          if (ctx.self === 0) return ctx.send(1, 1, "calm");
+          if (!state.calm) for (let left = limits.fanOut - 8; left > 0; left--) ctx.send(1, 1, "calm");
+          for (const text of "abcdefghijklmnopqrst") ctx.send(1, 1, "note", { text });
+        },
+      },
+    });
+    const warp = Warp.make(model, { checkPurity: false });
+    onTestFinished(() => warp.close());
+    warp.step(1);
+    warp.step(0);
+    warp.deliver(warp.inFlight[0]);
+    while (warp.step(1));
+    expect(warp.state("cell", 1).heard).toBe("abcdefghijklmnopqrst");
   });
 
   test("an event that sends large payloads without end is refused", async () => {
