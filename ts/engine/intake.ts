@@ -24,6 +24,7 @@ export class Intake implements Keeper {
   batchHasTimers = false;
   private untoldBytes = 0;
   private chargedKibibytes = 0;
+  /** Timers that a sweep could take, and that the kernel has yet to hear of. */
   private disarmedCount = 0;
 
   constructor(
@@ -53,7 +54,7 @@ export class Intake implements Keeper {
     const { ctx } = this;
     const old = this.timers.set(ctx.self, ctx.slot, name, handle);
     if (old === 0) return;
-    this.disarmedCount++;
+    if (ctx.slot < 0) this.disarmedCount++;
     if (this.batchHasTimers && this.isLaterInBatch(old)) ctx.cutOff = 0;
   }
 
@@ -65,7 +66,7 @@ export class Intake implements Keeper {
     this.disarmedCount += this.timers.commit(slot);
   }
 
-  /** Takes back all that the current event did before it threw. It must be on the desk alone. */
+  /** Takes back what the current event did before it threw: its timers only if the run may go on. It must be on the desk alone. */
   abandon(): void {
     const { ctx } = this;
     this.timers.undo(ctx.self, ctx.slot);

@@ -76,9 +76,9 @@ function loadEvents(partition: Partition, route: Route, table: Table): void {
       const handle = intake.attachments.add(data.length > 0 ? data : undefined, bytes, lastSize.fitsJson);
       if (timer !== undefined) intake.timers.set(ids[row], NO_SLOT, timer, -handle);
       words[SHOWN + EventAt.Attachment / 4] = timer === undefined ? handle : -handle;
-      intake.tellKernel();
     }
     kernel.exports.enqueueShown();
+    intake.tellKernel();
   }
 }
 

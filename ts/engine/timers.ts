@@ -2,7 +2,7 @@
 // The kernel drops a disarmed timer when it meets one. Undoing the disarming then puts the record back.
 //
 // Timers go by their handles, which are negative; 0 is none. A disarming that can be undone holds a reference to its timer.
-import { DeskAt } from "../../assembly/layout.ts";
+import { DeskAt, EventAt } from "../../assembly/layout.ts";
 import type { Kernel } from "../kernel/kernel.ts";
 import type { Attachments } from "../model/attachments.ts";
 import type { TimerName } from "../model/definition.ts";
@@ -23,8 +23,6 @@ export class Timers {
   /** By slot: the name and the earlier timer of each of its changes. Lists are used again, to spare the garbage collector. */
   private readonly replaced: (TimerName[] | undefined)[];
   private readonly changeCounts: Int32Array;
-  /** How many timers sweeps have left in the queue, and the kernel no longer counts as disarmed. */
-  private sparedCount = 0;
   private onFirst: (() => void) | undefined;
 
   constructor(
@@ -64,10 +62,7 @@ export class Timers {
   takeIfDisarmed(timer: number, due: boolean): boolean {
     if (this.names[-timer] !== undefined) return false;
     if (this.attachments.isShared(timer)) {
-      if (!due) {
-        this.sparedCount++;
-        return false;
-      }
+      if (!due) return false;
       const { words } = this.kernel.desk;
       const record: number[] = new Array(this.plan.eventWords);
       for (let i = 0; i < record.length; i++) record[i] = words[SHOWN + i];
@@ -93,12 +88,15 @@ export class Timers {
     }
   }
 
-  /** Returns about how many spared timers a sweep can now take. If that is too many, it spares them again. */
+  /** Returns how many timers the shown event has now disarmed for good, besides itself. */
   commit(slot: number): number {
-    const freed = Math.min(this.sparedCount, this.changeCounts[slot]);
-    this.sparedCount -= freed;
-    while (this.changeCounts[slot] > 0) this.release(this.pop(slot));
-    return freed;
+    let count = 0;
+    while (this.changeCounts[slot] > 0) {
+      const timer = this.pop(slot);
+      if (timer !== 0 && timer !== this.kernel.desk.words[SHOWN + EventAt.Attachment / 4]) count++;
+      this.release(timer);
+    }
+    return count;
   }
 
   private release(timer: number): void {

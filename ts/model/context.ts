@@ -213,6 +213,7 @@ export class HandlerContext implements Views {
     const at = this.sendAtIndex(--this.nextSend) + EventAt.Attachment / 4;
     words[at] = this.openEffects().arm(name, words[at]);
     this.nextSend++;
+    this.effects.countTimerChange();
   }
 
   /** Returns a handle to these values, which are those of the attached fields of a send on this route. */
@@ -223,6 +224,7 @@ export class HandlerContext implements Views {
   disarm(name: TimerName): void {
     checkTimerName(name);
     this.openEffects().disarm(name);
+    this.effects.countTimerChange();
   }
 
   output(row: unknown): void {

@@ -36,15 +36,18 @@ export class Effects {
 
   /** Makes a timer of a send, which may have a handle already. Returns the timer's. */
   arm(name: TimerName, attached: number): number {
-    checkFanOut(++this.timerChanges, "timer changes");
     const handle = -(attached || this.keeper.attachments.add(undefined, this.hold(ATTACHMENT_BYTES), true));
     this.keeper.setTimer(name, handle);
     return handle;
   }
 
   disarm(name: TimerName): void {
-    checkFanOut(++this.timerChanges, "timer changes");
     this.keeper.setTimer(name, 0);
+  }
+
+  /** Call when a change is complete, so that the refusal leaves nothing half done. */
+  countTimerChange(): void {
+    checkFanOut(++this.timerChanges, "timer changes");
   }
 
   output(row: unknown): void {
@@ -53,7 +56,7 @@ export class Effects {
     this.keeper.output(copy, this.hold(lastSize.bytes));
   }
 
-  /** `memoryLimit` hears of these bytes only when the handler has returned. */
+  /** An event has a limit of its own, because `memoryLimit` is checked only between events. */
   private hold(bytes: number): number {
     if ((this.bytes += bytes) > limits.eventBytes) {
       const message = `The payloads and outputs of one event are over the limit of ${limits.eventBytes} bytes`;

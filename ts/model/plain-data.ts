@@ -54,7 +54,7 @@ export function copyEach(items: unknown[], root: string): unknown[] {
   return arePrimitives(items) ? items : (walk(items, root, Mode.Copy, visitEach) as unknown[]);
 }
 
-/** Copies a list that is known to be plain data and that nobody will change, unless its items are primitives. */
+/** Copies a list that is known to be plain data and that nobody will change. A list of primitives is returned as it is. */
 export function copyAgain(items: unknown[]): unknown[] {
   return arePrimitives(items) ? items : (walk(items.slice(), "", Mode.CopyAgain, visitEach) as unknown[]);
 }
