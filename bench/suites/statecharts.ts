@@ -66,9 +66,9 @@ function besideXState(title: string, machine: () => AnyStateMachine, steps: numb
   return { title, contestants };
 }
 
-function onThreads(workers: number): Contestant {
+function onThreads(workers: number, until: number): Contestant {
   return (scale) =>
-    measure(fleet, { workers, until: 10_000, params: { charts: Math.ceil(100_000 * scale) } }, (result) =>
+    measure(fleet, { workers, until, params: { charts: Math.ceil(100_000 * scale) } }, (result) =>
       result.states("chart").reduce((digest, { context }) => (Math.imul(digest, 31) + context.heard) | 0, 0),
     );
 }
@@ -85,5 +85,8 @@ export default defineSuite([
       "500,000 entries": stepping(simulatorClock, single, 150_000, 500_000),
     },
   },
-  { title: "100,000 charts as processes", contestants: { "1 thread": onThreads(1), "2 threads": onThreads(2) } },
+  ...[10, 40].map((seconds) => ({
+    title: `100,000 charts as processes, for ${seconds} virtual seconds`,
+    contestants: { "1 thread": onThreads(1, 1000 * seconds), "2 threads": onThreads(2, 1000 * seconds) },
+  })),
 ]);
