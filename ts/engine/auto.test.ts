@@ -54,7 +54,7 @@ test("threads that start slowly win their trial if they keep gaining speed", () 
   const { choice, adviseAfter, move } = reportingRun(100, 30);
   while (!adviseAfter(1000));
   move();
-  expect([0, 10, 20, 50, 100, 200, 500, 900, 1400].map(adviseAfter)).not.toContain(true);
+  expect([0, 10, 20, 50, 100, 200, 500, 900, 1400, 1400].map(adviseAfter)).not.toContain(true);
   expect(choice.isTrying).toBe(false);
 });
 
@@ -64,4 +64,11 @@ test("a trial that is lost too late to go back ends", () => {
   move();
   expect(Array.from({ length: 8 }, () => adviseAfter(500))).not.toContain(true);
   expect(choice.isTrying).toBe(false);
+});
+
+test("one lucky span does not win a trial", () => {
+  const { adviseAfter, move } = reportingRun(200, 30);
+  while (!adviseAfter(1000));
+  move();
+  expect(Array.from({ length: 30 }, (_, span) => adviseAfter(span === 4 ? 1300 : 600))).toContain(true);
 });

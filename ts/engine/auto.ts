@@ -4,8 +4,11 @@
 /** The run must have lasted this long, and look set to last this much longer. */
 const FIRST_LOOK_MILLISECONDS = 40;
 const WORTH_MILLISECONDS = 800;
-/** A crew's speed is measured over spans of this length. The best of a trial counts: early ones run cold code. */
+/** A crew's speed is measured over spans of this length. To win a trial, it must beat its rival's best over a few in a row. */
 const SPAN_MILLISECONDS = 30;
+const WINNING_SPANS = 3;
+/** A crew is slowed while the next one starts, so it runs on for this long to show its true speed. */
+export const SETTLING_MILLISECONDS = 2 * SPAN_MILLISECONDS;
 /**
  * A trial may take this many spans, or this share of the rest of the run. One that is far behind ends at half that,
  * and one that is close or still gaining speed may take three times as long.
@@ -41,6 +44,8 @@ export class AutoChoice {
   /** Events a millisecond, the best lately; and virtual time a millisecond. */
   private speed = 0;
   private pace = 0;
+  /** The speeds of the last spans. */
+  private readonly recent: number[] = new Array(WINNING_SPANS).fill(0);
   /** During a trial: the speed to beat, when it began, and how many spans it may take. */
   private trial: { rival: number; began: number; spans: number } | undefined;
   private nextTry = FIRST_LOOK_MILLISECONDS;
@@ -59,9 +64,9 @@ export class AutoChoice {
     const elapsed = milliseconds - start.milliseconds;
     if (elapsed < SPAN_MILLISECONDS) return false;
     const speed = (committed - start.committed) / elapsed;
-    this.spans++;
+    this.recent[this.spans++ % WINNING_SPANS] = speed;
     const isWarming = speed > 1.1 * this.speed;
-    // It fades slowly, because a crew is slowed while the next one starts, and must not look worse for that.
+    // It fades slowly, so that neither a hiccup nor cold code makes a crew look worse than it is.
     this.speed = Math.max(speed, 0.99 * this.speed);
     this.pace = (gvt - start.gvt) / elapsed;
     this.span = reading;
@@ -89,7 +94,7 @@ export class AutoChoice {
     const { rival, began, spans } = this.trial!;
     const share = this.speed / rival;
     const patience = isWarming || share > 0.8 ? 3 : share > 1 / 3 ? 1 : 0.5;
-    const won = share > 1.05 && this.spans > 1;
+    const won = this.spans >= WINNING_SPANS && this.recent.reduce((sum, each) => sum + each) > WINNING_SPANS * rival;
     if (!won && this.spans < patience * spans) return false;
     this.returning = !won && this.isWorthMoving(reading);
     if (!this.returning) this.rest(began, reading.milliseconds);

@@ -1,7 +1,7 @@
 import { messageOf } from "../model/errors.ts";
 import { compareKeys, type EventKey } from "../model/order.ts";
 import type { Plan } from "../model/plan.ts";
-import { AutoChoice } from "./auto.ts";
+import { AutoChoice, SETTLING_MILLISECONDS } from "./auto.ts";
 import { snapshotFor } from "./checkpoint-fit.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { Crew, listenerFailed, sumCounts } from "./crew.ts";
@@ -19,9 +19,9 @@ export class Run {
   lastCommitted: EventKey | undefined;
   crew: Crew;
   private launcher: Launcher;
-  /** Under "auto": where the run may move, and that crew while it starts or waits. */
+  /** Under "auto": where the run may move, and that crew while it starts or waits for the wall time of the move. */
   private other: Launcher | undefined;
-  private standby: { crew: Crew; ready: boolean } | undefined;
+  private standby: { crew: Crew; dueAt: number } | undefined;
   /** The calling thread's crew while workers are on trial. A new one would have to compile its code again, and less well. */
   private benched: Crew | undefined;
   private readonly choice = new AutoChoice();
@@ -74,7 +74,7 @@ export class Run {
           this.pauseWanted = false;
           return { reason, now: this.now, whyOneThread: this.crew.threadCount === 1 ? this.whyOneThread : undefined };
         }
-        if (this.standby?.ready) await this.move(this.standby.crew);
+        if (this.isMoveDue()) await this.move(this.standby!.crew);
       }
     });
   }
@@ -157,9 +157,13 @@ export class Run {
     const memoryShare = status.memoryBytes / (this.options.memoryLimit ?? DEFAULT_MEMORY_LIMIT);
     const sizes = { processes: this.plan.processCount, pendingEvents: status.pendingEvents, memoryShare };
     const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, ...sizes });
-    if (this.standby?.ready) this.crew.pause();
+    if (this.isMoveDue()) this.crew.pause();
     else if (advised && this.standby === undefined) void this.prepare(this.other);
     else if (!this.choice.isTrying) this.bench(undefined);
+  }
+
+  private isMoveDue(): boolean {
+    return this.standby !== undefined && this.elapsed() >= this.standby.dueAt;
   }
 
   /** The run does not wait for an asynchronous `onProgress`, but it ends if that rejects. */
@@ -174,10 +178,10 @@ export class Run {
   /** Starts the other crew while this one runs on. If it cannot start, the run stays where it is. */
   private async prepare(launcher: Launcher): Promise<void> {
     try {
-      const standby = (this.standby = { crew: this.benched ?? this.hire(launcher), ready: false as boolean });
+      const standby = (this.standby = { crew: this.benched ?? this.hire(launcher), dueAt: Infinity });
       this.benched = undefined;
       await standby.crew.ready;
-      standby.ready = true;
+      standby.dueAt = this.elapsed() + (this.choice.isTrying ? 0 : SETTLING_MILLISECONDS);
     } catch (error) {
       this.other = this.standby = undefined;
       this.whyOneThread = `threads could not start: ${messageOf(error)}`;
