@@ -2,7 +2,14 @@
 import { settleAlone, setUntil, takeSendsAlone } from "./alone";
 import { counted, setUpCounters } from "./counters";
 import { current, setUpDesk } from "./desk";
-import { isDisarmed, noteDisarmedTimers, setUpAnnihilation, sweepIfCluttered } from "./events/annihilation";
+import {
+  isDisarmed,
+  noteDisarmedTimers,
+  setUpAnnihilation,
+  sweep,
+  sweepIfCluttered,
+  sweepTimers,
+} from "./events/annihilation";
 import { freeChain } from "./events/chain";
 import { drop, empty, population, setUpQueue } from "./events/queue";
 import { bucketsPerTime } from "./events/wheel";
@@ -90,6 +97,12 @@ export function firstLive(): usize {
   let first = firstPositive();
   for (; first && isDisarmed(first); first = firstPositive()) drop(first);
   return first;
+}
+
+export function list(): void {
+  // Only anti-messages need the sort.
+  if (threadCount == 1) sweepTimers(true);
+  else sweep(true);
 }
 
 export function clear(): void {

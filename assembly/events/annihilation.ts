@@ -52,14 +52,14 @@ function askIfDisarmed(timer: usize, due: bool): bool {
 export function sweepIfCluttered(): void {
   if (<u32>(deadCount + disarmedCount) <= (population >> 1) + tolerated) return;
   if (deadCount > disarmedCount >> 2) sweep(false);
-  else sweepTimers();
+  else sweepTimers(false);
 }
 
 /** Needs no sort, since a timer with an anti-message never counts as disarmed. */
-function sweepTimers(): void {
+export function sweepTimers(listing: bool): void {
   for (let chain = empty(bucketsPerTime); chain; chain = freeChunk(chain)) {
     for (let event = chain, end = chunkEnd(chain); event < end; event += eventBytes) {
-      if (attachmentOf(event) >= 0 || !askIfDisarmed(event, false)) insert(event);
+      if (attachmentOf(event) >= 0 || !askIfDisarmed(event, false)) putBack(event, listing);
     }
   }
   disarmedCount = 0;
@@ -74,14 +74,15 @@ export function sweep(listing: bool): void {
     if (isAnti(event) && entry + ENTRY_BYTES < end && areTwins(event, recordOf(entry + ENTRY_BYTES))) {
       entry += ENTRY_BYTES;
       annihilate(recordOf(entry));
-    } else if (!isDisarmed(event)) {
-      insert(event);
-      if (listing) {
-        show(event);
-        listed();
-      }
-    }
+    } else if (!isDisarmed(event)) putBack(event, listing);
   }
   freeChain(chain);
   deadCount = disarmedCount = 0;
+}
+
+function putBack(event: usize, listing: bool): void {
+  insert(event);
+  if (!listing) return;
+  show(event);
+  listed();
 }

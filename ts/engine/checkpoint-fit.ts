@@ -5,10 +5,9 @@ import type { AnyModel } from "../model/model.ts";
 import { type Params, resolveParams } from "../model/params.ts";
 import type { Plan } from "../model/plan.ts";
 import { layOutFields } from "../state/field-layout.ts";
-import type { Table } from "../state/table.ts";
 import { refuseCheckpoint } from "./checkpoint-frames.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import { EventTables } from "./event-tables.ts";
+import { eventListOf } from "./event-tables.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What a model declares for one table. */
@@ -52,9 +51,8 @@ export function startingParams(model: AnyModel, checkpoint: Checkpoint | undefin
 }
 
 export function snapshotFor(plan: Plan, { tables }: Checkpoint): Snapshot {
-  const kindCount = plan.kinds.length;
   const wanted = declarationsOf(plan);
-  const fitted: Table[] = [...new Array<Table>(kindCount), ...new EventTables(plan).tables()];
+  const snapshot: Snapshot = { processes: [], events: [] };
   for (const table of tables) {
     const { kind, type, id } = table;
     if (type !== undefined && id.length === 0) continue;
@@ -66,9 +64,10 @@ export function snapshotFor(plan: Plan, { tables }: Checkpoint): Snapshot {
     const { first, end } = plan.kindNamed(kind);
     if (type === undefined && id.length !== end - first)
       refuseCheckpoint(`The count of ${kind} is ${id.length} in the checkpoint, and ${end - first} in this model`);
-    fitted[index] = { id, columns: table.columns };
+    if (type === undefined) snapshot.processes[index] = { id, columns: table.columns };
+    else snapshot.events.push(eventListOf(plan, plan.routes[index - plan.kinds.length], table));
   }
-  return { processes: fitted.slice(0, kindCount), events: fitted.slice(kindCount) };
+  return snapshot;
 }
 
 function showFields({ fields }: Declaration): string {

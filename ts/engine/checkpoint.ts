@@ -7,6 +7,7 @@ import type { Plan } from "../model/plan.ts";
 import type { Column, Table } from "../state/table.ts";
 import { type Declaration, declarationsOf } from "./checkpoint-fit.ts";
 import { FrameReader, FrameWriter } from "./checkpoint-frames.ts";
+import { eventTablesOf } from "./event-tables.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Plain data is cut into blocks of about this much text, and at most this many rows, so that no string grows too long. */
@@ -36,7 +37,7 @@ export interface Checkpoint {
 }
 
 export function encodeCheckpoint(plan: Plan, position: Position, { processes, events }: Snapshot): Uint8Array {
-  const tables = [...processes, ...events];
+  const tables = [...processes, ...eventTablesOf(plan, events)];
   const headers = declarationsOf(plan).map((declaration, index): TableHeader => ({
     ...declaration,
     rows: tables[index].id.length,

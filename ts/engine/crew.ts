@@ -1,6 +1,8 @@
+import { EventAt } from "../../assembly/layout.ts";
 import { messageOf, TidewarpError } from "../model/errors.ts";
 import type { Plan } from "../model/plan.ts";
-import { joinTables, mergeById, splitByOwner, type Table } from "../state/table.ts";
+import { mergeById, splitByOwner } from "../state/table.ts";
+import { dealEvents } from "./event-list.ts";
 import type { StartOptions } from "./options.ts";
 import { OutputMerge } from "./output-merge.ts";
 import { place } from "./placement.ts";
@@ -80,16 +82,13 @@ export class Crew {
   }
 
   async load({ processes, events }: Snapshot): Promise<void> {
-    const split = (tables: Table[]): Table[][] =>
-      tables.map((table) => splitByOwner(table, this.owners, this.threadCount));
+    const { owners, threadCount } = this;
     if (processes.length > 0) this.statuses.length = 0;
-    const [processParts, eventParts] = [split(processes), split(events)];
+    const tables = processes.map((table) => splitByOwner(table, owners, threadCount));
+    const lists = threadCount > 1 && dealEvents(events, this.plan.eventWords, EventAt.Target, owners, threadCount);
     await this.ask((thread) => ({
       op: "load",
-      snapshot: {
-        processes: processParts.map((parts) => parts[thread]),
-        events: eventParts.map((parts) => parts[thread]),
-      },
+      snapshot: { processes: tables.map((parts) => parts[thread]), events: lists ? [lists[thread]] : events },
     }));
   }
 
@@ -112,10 +111,14 @@ export class Crew {
     const failure = parts.filter((part) => "error" in part).sort((a, b) => a.process - b.process)[0];
     if (failure !== undefined) throw failure.error;
     const snapshots = parts as Snapshot[];
-    const partsOf = (list: keyof Snapshot, index: number): Table[] => snapshots.map((part) => part[list][index]);
     return {
-      processes: this.plan.kinds.map(({ index, first }) => mergeById(partsOf("processes", index), first)),
-      events: snapshots[0].events.map((_, route) => joinTables(partsOf("events", route))),
+      processes: this.plan.kinds.map(({ index, first }) =>
+        mergeById(
+          snapshots.map(({ processes }) => processes[index]),
+          first,
+        ),
+      ),
+      events: snapshots.flatMap(({ events }) => events),
     };
   }
 

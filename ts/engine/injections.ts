@@ -4,12 +4,11 @@ import { show, TidewarpError } from "../model/errors.ts";
 import { viewsOf } from "../model/field-types.ts";
 import { compareKeys, type EventKey, writeKey } from "../model/order.ts";
 import type { Plan } from "../model/plan.ts";
-import type { Table } from "../state/table.ts";
-import { EventTables } from "./event-tables.ts";
+import { type EventList, EventListBuilder } from "./event-list.ts";
 
 /** Events from outside the model, checked and kept until the next run. */
 export class Injections {
-  private waiting: EventTables | undefined;
+  private waiting: EventListBuilder | undefined;
   private keptCount = 0;
   private readonly scratch = viewsOf(new ArrayBuffer(Size.LargestEvent));
 
@@ -40,21 +39,22 @@ export class Injections {
       const message = `An event injected at time ${time} would come before one that has committed at time ${lastCommitted.time}`;
       throw new TidewarpError("InvalidSend", message, { process: first, time, type, value: time });
     }
-    this.waiting ??= new EventTables(this.plan);
+    this.waiting ??= new EventListBuilder(this.plan.eventWords);
+    const attached = data.length > 0 ? { data, timer: undefined } : undefined;
     const { words } = this.scratch;
     words[EventAt.Route / 4] = route.index;
     for (let target = first; target < end; target++, key.sequence++) {
       writeKey(this.scratch, 0, key);
       words[EventAt.Target / 4] = target;
-      this.waiting.add(words, 0, data, undefined);
+      this.waiting.add(words, 0, attached);
     }
     this.counts.set(time, key.sequence);
   }
 
-  take(): Table[] | undefined {
-    const tables = this.waiting?.tables();
+  take(): EventList[] | undefined {
+    const list = this.waiting?.finish();
     this.waiting = undefined;
-    return tables;
+    return list && [list];
   }
 
   /** Forgets the counts of times that are past, whenever there are twice as many as it last kept. */

@@ -1,14 +1,12 @@
-// A paused simulation as tables that say nothing of threads or of the kernel's layout. Results, checkpoints, injected
-// events and moves between threads all use them.
-import { DeskAt, EventAt, ProcessAt } from "../../assembly/layout.ts";
-import { ATTACHMENT_BYTES, captureValues } from "../model/attachments.ts";
-import type { TimerName } from "../model/definition.ts";
-import { copyData, lastSize, type TypedArray } from "../model/plain-data.ts";
-import type { Route } from "../model/plan.ts";
+// A paused simulation in a form that says nothing of threads. Results, checkpoints, injected events and moves between
+// threads all use it.
+import { Counter, DeskAt, EventAt, ProcessAt } from "../../assembly/layout.ts";
+import { captureValues } from "../model/attachments.ts";
+import { copyData, type TypedArray } from "../model/plain-data.ts";
 import { Records } from "../state/records.ts";
 import { NO_SLOT } from "../state/store.ts";
-import { fieldColumn, type Table } from "../state/table.ts";
-import { EventTables, recordsOf } from "./event-tables.ts";
+import type { Table } from "../state/table.ts";
+import { type Attached, attachedAt, type EventList, EventListBuilder } from "./event-list.ts";
 import type { Partition } from "./partition.ts";
 
 const SHOWN = DeskAt.Shown / 4;
@@ -17,13 +15,11 @@ const SHOWN = DeskAt.Shown / 4;
 export interface Snapshot {
   /** By kind: `clock`, `sequence`, and the columns of its store. */
   processes: Table[];
-  /** By route. */
-  events: Table[];
+  events: EventList[];
 }
 
 /** Copies out what a paused thread holds. */
 export function saveSnapshot(partition: Partition, withEvents: boolean): Snapshot {
-  const { kernel, plan, ctx } = partition;
   const processes = partition.ids.map((ids, kind) => {
     const columns = partition.stores[kind].save(ids);
     if (withEvents) {
@@ -33,16 +29,22 @@ export function saveSnapshot(partition: Partition, withEvents: boolean): Snapsho
     }
     return { id: ids, columns };
   });
-  if (!withEvents) return { processes, events: [] };
-  const events = new EventTables(plan);
+  return { processes, events: withEvents ? [saveEvents(partition)] : [] };
+}
+
+function saveEvents(partition: Partition): EventList {
+  const { kernel, plan, intake } = partition;
+  const { words } = partition.ctx;
+  const events = new EventListBuilder(plan.eventWords, partition.count(Counter.Pending));
   partition.onListed = () => {
-    const data = partition.dataAt(SHOWN);
-    const timer = partition.intake.timers.nameOf(ctx.words[SHOWN + EventAt.Attachment / 4]);
-    events.add(ctx.words, SHOWN, data && copyData(data, "payload"), timer);
+    const handle = words[SHOWN + EventAt.Attachment / 4];
+    if (handle === 0) return events.add(words, SHOWN, undefined);
+    const data = intake.attachments.dataOf(handle);
+    events.add(words, SHOWN, { data: data && copyData(data, "payload"), timer: intake.timers.nameOf(handle) });
   };
-  kernel.exports.sweep(1);
+  kernel.exports.list();
   partition.onListed = undefined;
-  return { processes, events: events.tables() };
+  return events.finish();
 }
 
 /** Takes in this thread's rows of a snapshot. One with states replaces all that the thread has; events alone are added. */
@@ -54,32 +56,28 @@ export function loadSnapshot(partition: Partition, { processes, events }: Snapsh
     records.write(table.columns.clock as TypedArray, ProcessAt.Clock / 4);
     records.write(table.columns.sequence as TypedArray, ProcessAt.Sequence / 4);
   });
-  events.forEach((table, route) => loadEvents(partition, partition.plan.routes[route], table));
+  for (const list of events) loadEvents(partition, list);
 }
 
-function loadEvents(partition: Partition, route: Route, table: Table): void {
-  const { plan, kernel, intake } = partition;
+function loadEvents(partition: Partition, list: EventList): void {
+  const { records } = list;
   const { words } = partition.ctx;
-  const { id: ids, columns } = table;
-  const { attached } = route.codec;
-  const records = recordsOf(plan, route, table);
-  for (let row = 0, at = 0; row < ids.length; row++) {
-    for (let i = 0; i < plan.eventWords; i++) words[SHOWN + i] = records[at++];
-    const timer = columns.timer[row] as TimerName | undefined;
-    if (timer !== undefined || attached.length > 0) {
-      const values = attached.map((name) => {
-        const value = columns[fieldColumn(name)][row];
-        return plan.model.events[route.type][name] === "bool" ? value !== 0 : value;
-      });
-      const data = captureValues(route, values);
-      const bytes = ATTACHMENT_BYTES + lastSize.bytes;
-      const handle = intake.attachments.add(data.length > 0 ? data : undefined, bytes, lastSize.fitsJson);
-      if (timer !== undefined) intake.timers.set(ids[row], NO_SLOT, timer, -handle);
-      words[SHOWN + EventAt.Attachment / 4] = timer === undefined ? handle : -handle;
-    }
-    kernel.exports.enqueueShown();
-    intake.tellKernel();
+  const { eventWords } = partition.plan;
+  for (let at = 0; at < records.length; at += eventWords) {
+    for (let i = 0; i < eventWords; i++) words[SHOWN + i] = records[at + i];
+    const attached = attachedAt(list, at);
+    if (attached !== undefined) attachToShown(partition, attached);
+    partition.kernel.exports.enqueueShown();
+    if (attached !== undefined) partition.intake.tellKernel();
   }
+}
+
+function attachToShown({ plan, intake, ctx: { words } }: Partition, { data, timer }: Attached): void {
+  // The events of one broadcast share their data.
+  const copy = data && captureValues(plan.routes[words[SHOWN + EventAt.Route / 4]], [...data]);
+  const handle = intake.attachments.addCopy(copy);
+  if (timer !== undefined) intake.timers.set(words[SHOWN + EventAt.Target / 4], NO_SLOT, timer, -handle);
+  words[SHOWN + EventAt.Attachment / 4] = timer === undefined ? handle : -handle;
 }
 
 function processRecords({ kernel }: Partition, ids: Uint32Array): Records {

@@ -1,7 +1,7 @@
 // Errors lose their class and their properties between threads, so messages carry them as plain data.
 import { type ErrorCode, messageOf, show, TidewarpError } from "../model/errors.ts";
 import { copyData, isTypedArray } from "../model/plain-data.ts";
-import type { LaneMessage } from "./protocol.ts";
+import type { Command, LaneMessage } from "./protocol.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** The first message to a worker: which model to serve. */
@@ -19,11 +19,15 @@ export function packMessage(message: LaneMessage): unknown {
   return mapError(message, (error) => packError(error, 0));
 }
 
-/** Keys of outputs and columns of saved states are copies that their thread has no more use for. The latter may be most of its memory. */
-export function movableBuffers(message: LaneMessage): ArrayBuffer[] {
-  if (message.kind === "outputs") return [message.batch.keys.buffer as ArrayBuffer];
-  const tables = message.kind === "reply" ? (message.value as Partial<Snapshot> | undefined)?.processes : undefined;
-  const columns = tables?.flatMap((table) => Object.values(table.columns)) ?? [];
+/** Keys of outputs and snapshots are copies that their sender has no more use for. The latter may be most of its memory. */
+export function movableBuffers(message: LaneMessage | Command): ArrayBuffer[] {
+  if ("batch" in message) return [message.batch.keys.buffer as ArrayBuffer];
+  const { processes = [], events = [] }: Partial<Snapshot> =
+    "snapshot" in message ? message.snapshot : ("value" in message && message.value) || {};
+  const columns = [
+    ...processes.flatMap((table) => Object.values(table.columns)),
+    ...events.map((list) => list.records),
+  ];
   return columns.filter(isTypedArray).map(({ buffer }) => buffer as ArrayBuffer);
 }
 

@@ -35,8 +35,10 @@ export interface KernelExports {
   wait(spins: number, milliseconds: number): void;
   /** Removes what is dead from the front of the queue, and returns the address of the first event, or 0. */
   firstLive(): number;
-  /** Removes all that is dead. If `listing`, calls `listed` for each event that stays. */
+  /** Removes all that is dead. If `listing`, calls `listed` for each event that stays, in order. */
   sweep(listing: number): void;
+  /** The same with `listing`, in any order. */
+  list(): void;
   /** Empties the queue, and starts the counters again. */
   clear(): void;
   gvtAddress(): number;

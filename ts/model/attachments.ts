@@ -5,7 +5,7 @@ import { copyData, copyEach, lastSize } from "./plain-data.ts";
 import type { Route } from "./plan.ts";
 
 /** What an attachment is taken to cost besides its data. */
-export const ATTACHMENT_BYTES = 64;
+const ATTACHMENT_BYTES = 64;
 
 /**
  * The parts of events that do not travel in their records, by the handle there. A timer has a handle even with no data,
@@ -31,6 +31,11 @@ export class Attachments {
     counts[2 * index + 1] = 1;
     this.bytes += bytes;
     return index;
+  }
+
+  /** `add` for the values that `captureValues` has just copied, or for none. */
+  addCopy(data: unknown[] | undefined): number {
+    return this.add(data, bytesOfCopy(data), data === undefined || lastSize.fitsJson);
   }
 
   /** The values of the payload's attached fields. Undefined for handle 0. */
@@ -85,6 +90,11 @@ export class Attachments {
     this.counts[2 * index + 1] = 0;
     return index;
   }
+}
+
+/** What `addCopy` will count. */
+export function bytesOfCopy(data: unknown[] | undefined): number {
+  return ATTACHMENT_BYTES + (data === undefined ? 0 : lastSize.bytes);
 }
 
 export function attachedValues({ codec }: Route, payload: unknown): unknown[] {

@@ -1,4 +1,4 @@
-import { ATTACHMENT_BYTES, type Attachments, captureValues, checkSize } from "./attachments.ts";
+import { type Attachments, bytesOfCopy, captureValues, checkSize } from "./attachments.ts";
 import type { TimerName } from "./definition.ts";
 import { TidewarpError } from "./errors.ts";
 import { checkFanOut, limits } from "./limits.ts";
@@ -30,13 +30,12 @@ export class Effects {
 
   /** Returns a handle to the values of a payload's attached fields. */
   attach(route: Route, values: unknown[]): number {
-    const data = captureValues(route, values);
-    return this.keeper.attachments.add(data, this.hold(ATTACHMENT_BYTES + lastSize.bytes), lastSize.fitsJson);
+    return this.add(captureValues(route, values));
   }
 
   /** Makes a timer of a send, which may have a handle already. Returns the timer's. */
   arm(name: TimerName, attached: number): number {
-    const handle = -(attached || this.keeper.attachments.add(undefined, this.hold(ATTACHMENT_BYTES), true));
+    const handle = -(attached || this.add(undefined));
     this.keeper.setTimer(name, handle);
     return handle;
   }
@@ -54,6 +53,11 @@ export class Effects {
     const copy = checkSize(copyData(row, "output"), "An output row");
     checkFanOut(++this.outputs, "outputs");
     this.keeper.output(copy, this.hold(lastSize.bytes));
+  }
+
+  private add(data: unknown[] | undefined): number {
+    this.hold(bytesOfCopy(data));
+    return this.keeper.attachments.addCopy(data);
   }
 
   /** An event has a limit of its own, because `memoryLimit` is checked only between events. */

@@ -1,6 +1,7 @@
 /** A worker, as every platform gives it. */
 export interface Thread {
-  post(message: unknown): void;
+  /** The buffers in `moved` need not be copied. */
+  post(message: unknown, moved?: ArrayBuffer[]): void;
   /** Whether it keeps the program alive. */
   hold(held: boolean): void;
   /**

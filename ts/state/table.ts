@@ -28,24 +28,6 @@ function selectRows(table: Table, rows: Uint32Array): Table {
   return { id: select(table.id), columns: mapColumns(table, (name) => select(table.columns[name])) };
 }
 
-/** Joins tables with the same columns. */
-export function joinTables(tables: readonly Table[]): Table {
-  if (tables.length === 1) return tables[0];
-  const join = <C extends Column>(parts: C[]): C => {
-    if (!isTypedArray(parts[0])) return ([] as unknown[]).concat(...parts) as C;
-    const joined = emptyLike(
-      parts[0],
-      parts.reduce((sum, part) => sum + part.length, 0),
-    );
-    parts.reduce((at, part) => (joined.set(part as never, at), at + part.length), 0);
-    return joined;
-  };
-  return {
-    id: join(tables.map(({ id }) => id)),
-    columns: mapColumns(tables[0], (name) => join(tables.map(({ columns }) => columns[name]))),
-  };
-}
-
 /** Joins tables that between them have one row for each id from `first` on, in the order of the ids. */
 export function mergeById(tables: readonly Table[], first: number): Table {
   if (tables.length === 1 && tables[0].id.every((id, row) => id === first + row)) return tables[0];
