@@ -44,6 +44,16 @@ export function addChunk(chain: usize): usize {
   return rest;
 }
 
+/** Reads from each line of the cache that the chain's chunks take, and returns the sum. */
+/* @inline */ export function touchChain(chain: usize): u32 {
+  let sum: u32 = 0;
+  for (; chain; chain = restOf(chain)) {
+    for (let at = chunkOf(chain), end = chunkEnd(chain); at < end; at += 256)
+      sum += load<u32>(at) + load<u32>(at, 64) + load<u32>(at, 128) + load<u32>(at, 192);
+  }
+  return sum;
+}
+
 export function freeChain(chain: usize): void {
   while (chain) chain = freeChunk(chain);
 }

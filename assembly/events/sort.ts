@@ -1,12 +1,12 @@
 // Sorts a chain in linear time. Entries are dealt into about as many bins as there are entries, by one part of the
 // key. A crowded bin is dealt again, by the next part if this one is tied, and an insertion sort finishes the rest.
-import { EventAt, ProcessAt } from "../layout";
+import { EventAt } from "../layout";
 import { allocate, free } from "../memory";
 import { eventBytes, processAt } from "../thread";
-import { chunkEnd, restOf } from "./chain";
+import { chunkEnd, restOf, touchChain } from "./chain";
 import { before, targetOf, timeBitsOf, uidOf } from "./record";
 
-/** An entry is a part of a record's key, as 64 bits, then the record's address. */
+/** An entry is a part of a record's key, as 64 bits, then the record's address; at first also its target's. */
 export const ENTRY_BYTES: u32 = 16;
 const CROWD: u32 = 12;
 
@@ -15,7 +15,7 @@ export let sorted: usize = 0;
 let unsorted: usize = 0;
 let bins: usize = 0;
 let capacityBytes: u32 = 0;
-/** Keeps the loads that fetch process records from being optimised away. */
+/** Keeps the loads that fetch records from being optimised away. */
 export let touched: u32 = 0;
 
 /* @inline */ export function recordOf(entry: usize): usize {
@@ -31,24 +31,28 @@ export let touched: u32 = 0;
   setRecord(entry, record);
 }
 
-/** Sorts into `sorted` and returns the end. It also touches each target, so that their cache misses overlap. */
+/** Sorts into `sorted` and returns the end. */
 export function sortChain(chain: usize): usize {
   let bytes: u32 = 0;
   let least = u64.MAX_VALUE;
   let most: u64 = 0;
-  let sum: u32 = 0;
+  // The records and their targets are fetched in loops that do little else, so that many cache misses overlap.
+  let sum = touchChain(chain);
   const step = eventBytes;
   for (; chain; chain = restOf(chain)) {
     if (bytes + 32 * ENTRY_BYTES > capacityBytes) grow(bytes);
-    for (let event = chain, end = chunkEnd(chain); event < end; event += step) {
+    let entry = unsorted + bytes;
+    for (let event = chain, end = chunkEnd(chain); event < end; event += step, entry += ENTRY_BYTES) {
       const key = timeBitsOf(event);
-      put(unsorted + bytes, key, event);
-      bytes += ENTRY_BYTES;
+      put(entry, key, event);
+      store<usize>(entry, processAt(targetOf(event)), 12);
       least = min(least, key);
       most = max(most, key);
-      sum += load<u32>(processAt(targetOf(event)), ProcessAt.Sequence);
     }
+    bytes = entry - unsorted;
   }
+  for (let entry = unsorted, end = entry + bytes; entry < end; entry += ENTRY_BYTES)
+    sum += load<u32>(load<usize>(entry, 12));
   touched += sum;
   deal(0, bytes, least, most, EventAt.Time);
   return sorted + bytes;
