@@ -4,15 +4,15 @@ import type { LaneSettings } from "./protocol.ts";
 
 export const DEFAULT_MEMORY_LIMIT = 2 ** 31;
 
-/** The history is small enough to stay in a core's cache, and long enough to ride out a GVT round. */
-const HISTORY_SLOTS = 4096;
+/** The history is small enough to stay in a core's cache, and long enough to ride out a GVT round among so many threads. */
+const historySlotsFor = (threadCount: number): number => (threadCount > 2 ? 4096 : 2048);
 
 /** Shares the memory limit out so that speculation and waiting outputs throttle well before it is reached. */
 export function laneSettings(
   plan: Plan,
   threadCount: number,
   options: StartOptions,
-  mostSlots = HISTORY_SLOTS,
+  mostSlots = historySlotsFor(threadCount),
 ): LaneSettings {
   const { seed = 0, checkPurity = "sample", cancellation = "aggressive", memoryLimit = DEFAULT_MEMORY_LIMIT } = options;
   const share = memoryLimit / threadCount;
