@@ -1,6 +1,7 @@
-// Errors lose their class and their properties between threads, so messages carry them as plain data.
-import { type ErrorCode, messageOf, show, TidewarpError } from "../model/errors.ts";
-import { copyData, isTypedArray } from "../model/plain-data.ts";
+// What the messages of a lane need when it runs on another thread.
+import { messageOf, TidewarpError } from "../model/errors.ts";
+import { isTypedArray } from "../model/plain-data.ts";
+import { type PackedError, packError, unpackError } from "./packed-error.ts";
 import type { Command, LaneMessage } from "./protocol.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -12,11 +13,8 @@ export interface FindModel {
   outline: string;
 }
 
-type PackedError =
-  { thrown: unknown } | { name: string; message: string; stack?: string; details: object; cause?: PackedError };
-
 export function packMessage(message: LaneMessage): unknown {
-  return mapError(message, (error) => packError(error, 0));
+  return mapError(message, packError);
 }
 
 /** Keys of outputs and snapshots are copies that their sender has no more use for. The latter may be most of its memory. */
@@ -39,45 +37,6 @@ function mapError(message: LaneMessage, map: (error: unknown) => unknown): LaneM
   if (message.kind === "failure") return { ...message, error: map(message.error) };
   const report = message.kind === "reply" ? (message.value as { error?: unknown } | undefined) : undefined;
   return report?.error === undefined ? message : { kind: "reply", value: { ...report, error: map(report.error) } };
-}
-
-function packError(error: unknown, depth: number): PackedError {
-  if (!(error instanceof Error)) return { thrown: portable(error) };
-  const { name, message, stack } = error;
-  const details = Object.fromEntries(
-    Object.entries(error).flatMap(([key, value]) => (key === "cause" ? [] : [[key, portable(value)]])),
-  );
-  return {
-    name,
-    message,
-    stack,
-    details,
-    cause: "cause" in error && depth < 8 ? packError(error.cause, depth + 1) : undefined,
-  };
-}
-
-function portable(value: unknown): unknown {
-  try {
-    return copyData(value, "");
-  } catch {
-    return show(value);
-  }
-}
-
-function unpackError(packed: PackedError): unknown {
-  if ("thrown" in packed) return packed.thrown;
-  const { name, message, stack, details, cause } = packed;
-  const Builtin =
-    [TypeError, RangeError, SyntaxError, ReferenceError].find((builtin) => builtin.name === name) ?? Error;
-  const error =
-    name === "TidewarpError" ? new TidewarpError((details as { code: ErrorCode }).code, message) : new Builtin(message);
-  return Object.assign(
-    error,
-    details,
-    error.name === name ? {} : { name },
-    { stack },
-    cause && { cause: unpackError(cause) },
-  );
 }
 
 /** Anything that ends a thread and is not the library's own error. */
