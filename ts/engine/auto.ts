@@ -1,35 +1,28 @@
 // `workers: "auto"`. A result does not depend on the threads, so the engine measures: it starts on the calling thread,
 // tries workers once the run looks long enough to repay the move, and stays with whichever commits events faster.
+import { type Milestone, SPAN_MILLISECONDS, Speedometer } from "./speedometer.ts";
 
 /** The run must have lasted this long, and look set to last this much longer. */
 const FIRST_LOOK_MILLISECONDS = 40;
 const WORTH_MILLISECONDS = 800;
-/** A crew's speed is measured over spans of this length. To win a trial, it must beat its rival's best over a few in a row. */
-const SPAN_MILLISECONDS = 30;
-const WINNING_SPANS = 3;
 /** A crew is slowed while the next one starts, so it runs on for this long to show its true speed. */
 export const SETTLING_MILLISECONDS = 2 * SPAN_MILLISECONDS;
-/**
- * A trial may take this many spans, or this share of the rest of the run. One that is far behind ends at half that,
- * and one that is close or still gaining speed may take three times as long.
- */
-const TRIAL_SPANS = 5;
-const MOST_TRIAL_SPANS = 100;
+/** A trial takes this long, or this share of the rest of the run, if it is not won before. `judge` may stretch that. */
+const TRIAL_MILLISECONDS = 150;
+const LONGEST_TRIAL_MILLISECONDS = 3000;
 const TRIAL_SHARE = 0.04;
+/** Threads that undo more than this share of their events hold each other back, however warm their code gets. */
+const MUCH_WASTE = 0.03;
 /** What moving one process or pending event costs. */
 const MOVE_MILLISECONDS_PER_ROW = 0.0002;
 /** If all pending events together take less than this, threads would spend longer agreeing on them than running them. */
 const LEAST_PENDING_MILLISECONDS = 0.012;
-/** A move sorts and copies every pending event, and for a while there are two crews. All that must fit the limit. */
+/** A move copies every pending event, and for a while there are two crews. All that must fit the limit. */
 const MOST_MEMORY_SHARE = 0.25;
 /** A model's behaviour may change, so the other choice is tried again, after this many times the cost of a trial. */
 const RETRY_FACTOR = 50;
 
-export interface Reading {
-  /** Wall time spent running. */
-  milliseconds: number;
-  committed: number;
-  gvt: number;
+export interface Reading extends Milestone {
   until: number;
   processes: number;
   pendingEvents: number;
@@ -37,17 +30,19 @@ export interface Reading {
   memoryShare: number;
 }
 
+interface Trial {
+  /** The crew to beat. */
+  rival: Speedometer;
+  began: number;
+  moveMilliseconds: number;
+  milliseconds: number;
+}
+
 /** Decides when a run should move between the calling thread and workers. */
 export class AutoChoice {
-  private span: Reading | undefined;
-  private spans = 0;
-  /** Events a millisecond, the best lately; and virtual time a millisecond. */
-  private speed = 0;
-  private pace = 0;
-  /** The speeds of the last spans. */
-  private readonly recent: number[] = new Array(WINNING_SPANS).fill(0);
-  /** During a trial: the speed to beat, when it began, and how many spans it may take. */
-  private trial: { rival: number; began: number; spans: number } | undefined;
+  private meter: Speedometer | undefined;
+  private reading!: Reading;
+  private trial: Trial | undefined;
   private nextTry = FIRST_LOOK_MILLISECONDS;
   private losses = 0;
   private returning = false;
@@ -57,64 +52,70 @@ export class AutoChoice {
     return this.trial !== undefined;
   }
 
-  /** Returns whether the run should move now. */
+  /** Returns whether the run should move as soon as it can. */
   advise(reading: Reading): boolean {
-    const { milliseconds, committed, gvt } = reading;
-    const start = (this.span ??= reading);
-    const elapsed = milliseconds - start.milliseconds;
-    if (elapsed < SPAN_MILLISECONDS) return false;
-    const speed = (committed - start.committed) / elapsed;
-    this.recent[this.spans++ % WINNING_SPANS] = speed;
-    const isWarming = speed > 1.1 * this.speed;
-    // It fades slowly, so that neither a hiccup nor cold code makes a crew look worse than it is.
-    this.speed = Math.max(speed, 0.99 * this.speed);
-    this.pace = (gvt - start.gvt) / elapsed;
-    this.span = reading;
-    if (this.trial !== undefined) return this.judge(reading, isWarming);
-    const hopeless = !this.onThreads && reading.pendingEvents < LEAST_PENDING_MILLISECONDS * this.speed;
-    return milliseconds >= this.nextTry && !hopeless && this.isWorthMoving(reading);
+    const meter = (this.meter ??= new Speedometer(reading));
+    if (!meter.read((this.reading = reading))) return false;
+    if (this.trial !== undefined) return this.returning || this.judge(meter, this.trial);
+    const hopeless = !this.onThreads && reading.pendingEvents < LEAST_PENDING_MILLISECONDS * meter.best;
+    return reading.milliseconds >= this.nextTry && !hopeless && this.isWorthMoving(WORTH_MILLISECONDS);
+  }
+
+  /** Call when the other crew is ready. By then too little of the run may be left for its code to get warm. */
+  confirm(): boolean {
+    const confirmed = this.returning || this.isWorthMoving(3 * Math.min(this.meter!.warmingMilliseconds, 1000));
+    if (!confirmed) this.rest(this.reading.milliseconds);
+    return confirmed;
   }
 
   /** Call when the run has moved. `began` is the wall time at which it paused for that. */
   moved(began: number, ended: number): void {
-    if (this.returning) this.rest(this.trial!.began, ended);
-    else {
-      const spans = Math.max(TRIAL_SPANS, (TRIAL_SHARE * this.remaining(this.span!)) / SPAN_MILLISECONDS);
-      this.trial = { rival: this.speed, began, spans: Math.min(spans, MOST_TRIAL_SPANS) };
+    if (this.returning) {
+      this.losses++;
+      this.rest(this.trial!.began, ended);
+    } else {
+      const milliseconds = Math.max(TRIAL_SHARE * this.remaining(), TRIAL_MILLISECONDS);
+      this.trial = { rival: this.meter!, began, moveMilliseconds: ended - began, milliseconds };
     }
     this.returning = false;
     this.onThreads = !this.onThreads;
-    this.span = undefined;
-    this.spans = this.speed = 0;
+    this.meter = undefined;
   }
 
-  private judge(reading: Reading, isWarming: boolean): boolean {
-    // The other crew is already starting, and the run will move when it is ready.
-    if (this.returning) return true;
-    const { rival, began, spans } = this.trial!;
-    const share = this.speed / rival;
-    const patience = isWarming || share > 0.8 ? 3 : share > 1 / 3 ? 1 : 0.5;
-    const won = this.spans >= WINNING_SPANS && this.recent.reduce((sum, each) => sum + each) > WINNING_SPANS * rival;
-    if (!won && this.spans < patience * spans) return false;
-    this.returning = !won && this.isWorthMoving(reading);
-    if (!this.returning) this.rest(began, reading.milliseconds);
+  /** Returns whether the trial is lost, and the run should go back. */
+  private judge(meter: Speedometer, { rival, began, moveMilliseconds, milliseconds }: Trial): boolean {
+    const won = meter.steady > rival.best;
+    const share = meter.best / rival.best;
+    const mayWarm = this.onThreads && !(meter.waste > MUCH_WASTE);
+    // Workers compile what the calling thread did, with no core to spare for it.
+    const patience = Math.max(
+      milliseconds * (share > 0.8 ? 3 : share > 1 / 3 ? 1 : 0.5),
+      (mayWarm ? 2 : 1.25) * meter.warmingMilliseconds,
+      mayWarm ? 2 * (rival.warmingMilliseconds + moveMilliseconds) : 0,
+    );
+    if (!won && meter.milliseconds < Math.min(patience, LONGEST_TRIAL_MILLISECONDS)) return false;
+    // To go back must save more than it costs.
+    this.returning = !won && this.isWorthMoving(TRIAL_MILLISECONDS / Math.max(1 - meter.steady / rival.best, 0.01));
+    if (!this.returning) this.rest(began);
     return this.returning;
   }
 
-  private rest(trialBegan: number, now: number): void {
-    if (this.returning) this.losses++;
+  private rest(trialBegan: number, now = this.reading.milliseconds): void {
     this.nextTry = now + RETRY_FACTOR * 2 ** this.losses * Math.max(now - trialBegan, 100);
     this.trial = undefined;
   }
 
-  private isWorthMoving(reading: Reading): boolean {
-    if (reading.memoryShare > MOST_MEMORY_SHARE) return false;
-    const moveMilliseconds = (reading.processes + reading.pendingEvents) * MOVE_MILLISECONDS_PER_ROW;
-    return this.remaining(reading) > WORTH_MILLISECONDS + 6 * moveMilliseconds;
+  /** Whether the run has this long to go, besides what repays the move itself. */
+  private isWorthMoving(milliseconds: number): boolean {
+    const { processes, pendingEvents, memoryShare } = this.reading;
+    const moveMilliseconds = (processes + pendingEvents) * MOVE_MILLISECONDS_PER_ROW;
+    return memoryShare <= MOST_MEMORY_SHARE && this.remaining() > milliseconds + 6 * moveMilliseconds;
   }
 
   /** With no end in sight, a run is taken to last as long again as it has. */
-  private remaining({ milliseconds, gvt, until }: Reading): number {
-    return until < Infinity && this.pace > 0 ? Math.max((until - gvt) / this.pace, milliseconds / 4) : milliseconds;
+  private remaining(): number {
+    const { milliseconds, gvt, until } = this.reading;
+    const { pace } = this.meter!;
+    return until < Infinity && pace > 0 ? Math.max((until - gvt) / pace, milliseconds / 4) : milliseconds;
   }
 }

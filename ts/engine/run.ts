@@ -156,9 +156,12 @@ export class Run {
     if (this.other === undefined) return;
     const memoryShare = status.memoryBytes / (this.options.memoryLimit ?? DEFAULT_MEMORY_LIMIT);
     const sizes = { processes: this.plan.processCount, pendingEvents: status.pendingEvents, memoryShare };
-    const advised = this.choice.advise({ milliseconds, committed: stats.committed, gvt, until, ...sizes });
-    if (this.isMoveDue()) this.crew.pause();
-    else if (advised && this.standby === undefined) void this.prepare(this.other);
+    const advised = this.choice.advise({ ...stats, milliseconds, gvt, until, ...sizes });
+    if (this.isMoveDue()) {
+      if (this.choice.confirm()) return this.crew.pause();
+      this.bench(this.standby!.crew);
+      this.standby = undefined;
+    } else if (advised && this.standby === undefined) void this.prepare(this.other);
     else if (!this.choice.isTrying) this.bench(undefined);
   }
 

@@ -90,6 +90,7 @@ test("seeded random models give one result through pauses, stops, injections and
 
 test("a run that moves between this thread and workers again and again gives the same result", async () => {
   vi.spyOn(AutoChoice.prototype, "advise").mockReturnValue(true);
+  vi.spyOn(AutoChoice.prototype, "confirm").mockReturnValue(true);
   const moved = vi.spyOn(AutoChoice.prototype, "moved").mockReturnValue(undefined);
   onTestFinished(() => vi.restoreAllMocks());
   const options = {
@@ -116,6 +117,7 @@ test("a run that moves between this thread and workers again and again gives the
 });
 
 test("a run that returns to this thread is not charged for the payloads that it left there", async () => {
+  vi.spyOn(AutoChoice.prototype, "confirm").mockReturnValue(true);
   const moved = vi.spyOn(AutoChoice.prototype, "moved").mockReturnValue(undefined);
   const moves = () => moved.mock.calls.length;
   vi.spyOn(AutoChoice.prototype, "isTrying", "get").mockReturnValue(true);
