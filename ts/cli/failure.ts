@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { CommanderError } from "commander";
 import { type ErrorCode, TidewarpError } from "../model/errors.ts";
 
@@ -32,7 +33,9 @@ export function reportFailure(error: unknown): number {
 
 /** The lines of a stack that lie outside Node and this package. */
 function usersFrames(thrown: unknown): string[] {
-  const foreign = [new URL("..", import.meta.url).href, "node:", "node_modules"];
+  const own = new URL("..", import.meta.url);
+  // A stack has URLs, but paths once a CommonJS model has loaded this package through tsx.
+  const foreign = [own.href, fileURLToPath(own), "node:", "node_modules"];
   const lines = thrown instanceof Error ? (thrown.stack?.split("\n") ?? []) : [];
   return lines.filter((line) => /^\s+at .*[\\/]/.test(line) && !foreign.some((part) => line.includes(part)));
 }

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -45,8 +45,23 @@ export function workspace() {
     return JSON.parse(stdout);
   }
 
+  /** Makes the folder a fresh project, which is CommonJS, with the package linked into it. */
+  function makeProject() {
+    mkdirSync(path("node_modules"));
+    symlinkSync(here("../../.."), path("node_modules/tidewarp"), "junction");
+    writeFileSync(path("package.json"), "{}");
+  }
+
   const read = (name) => readFileSync(path(name), "utf8");
-  return { path, begin, tidewarp, json, read, write: (name, content) => writeFileSync(path(name), content) };
+  return {
+    path,
+    begin,
+    tidewarp,
+    json,
+    makeProject,
+    read,
+    write: (name, content) => writeFileSync(path(name), content),
+  };
 }
 
 /** Waits until `holds`, or until the child has ended. */

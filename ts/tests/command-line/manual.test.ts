@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { workspace } from "./harness.ts";
@@ -9,10 +9,8 @@ const blocks = (language) =>
   [...page.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)\n\`\`\`$`, "gms"))].map(([, text]) => text);
 
 test("the manual's commands run in a fresh project, which is CommonJS unless it says otherwise", async () => {
-  const { tidewarp, write, path } = workspace();
-  mkdirSync(path("node_modules"));
-  symlinkSync(root, path("node_modules/tidewarp"), "junction");
-  write("package.json", "{}");
+  const { tidewarp, write, makeProject } = workspace();
+  makeProject();
   write("bank.ts", blocks("ts")[0]);
   write("rush.csv", blocks("csv")[0]);
   expect(blocks("sh").length).toBeGreaterThan(5);

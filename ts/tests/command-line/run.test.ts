@@ -35,6 +35,18 @@ test("a model's fault is exit code 1, names the line, and keeps the rows before 
   expect(read("rows.csv").split("\n")).toHaveLength(10);
 });
 
+test("a fault shows only the user's lines, also in a CommonJS project with TypeScript", async () => {
+  const { tidewarp, write, makeProject } = workspace();
+  makeProject();
+  write(
+    "model.ts",
+    `import { defineModel } from "tidewarp";
+    export default defineModel({ events: {} }).process("cell", { count: 1, init: () => BigInt(0.5), on: {} });`,
+  );
+  const { stderr } = await tidewarp("run model.ts");
+  expect(stderr).toMatch(/^tidewarp: HandlerFailed: .*\n( +at .*model\.ts:.*\n)+$/);
+});
+
 test.each([
   ["run missing.ts", /no file missing.ts/],
   ["run faults", /several models \(impure, .*--export/],
