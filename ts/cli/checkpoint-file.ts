@@ -64,6 +64,11 @@ export function refuseForkInPlace(
   );
 }
 
+export function refuseEarlierEnd(until: number | undefined, checkpointTime: number): void {
+  if (until !== undefined && until < checkpointTime)
+    refuse(`--until ${until} is before the checkpoint's time, ${checkpointTime}`);
+}
+
 export function noteOf(simulation: Simulation): RunNote {
   return (simulation.note as { commandLine?: RunNote } | undefined)?.commandLine ?? {};
 }

@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { decodeCheckpoint } from "../engine/checkpoint.ts";
 import type { Result } from "../engine/result.ts";
 import { show } from "../model/errors.ts";
 import type { Seed } from "../replicate/options.ts";
 import type { Replication } from "../replicate/replicate.ts";
 import { type Estimate, summarize, type Summary } from "../replicate/summarize.ts";
-import { readCheckpoint } from "./checkpoint-file.ts";
+import { readCheckpoint, refuseEarlierEnd } from "./checkpoint-file.ts";
 import { type ClusterFlags, withClusterFlags } from "./cluster-flags.ts";
 import { notify, refuse } from "./failure.ts";
 import { figures, formatTable } from "./figures.ts";
@@ -65,6 +66,7 @@ async function runReplications(path: string, flags: ReplicateFlags): Promise<voi
   if (flags.baseline !== undefined && !ended.has(baseline))
     refuse(`--baseline must be one of ${names.map(show).join(", ")}, not ${show(baseline)}`);
   const [params, from] = [await readParams(file.model.params, flags), await readCheckpoint(flags)];
+  if (from !== undefined) refuseEarlierEnd(until, decodeCheckpoint(from).position.now);
   const bar = new ProgressBar();
   const aborter = new AbortController();
   onInterrupt(() => aborter.abort());
@@ -102,10 +104,14 @@ function chooseMeasure({ model, measure }: ModelFile, names: string[] | undefine
       refuse("Say what to measure: give --measure kind.field, or export a function measure(result) beside the model")
     );
   const columns = names.map((name) => {
-    const kinds = model.kinds.map((kind) => kind.name);
-    const kind = kinds.find((kind) => name.startsWith(`${kind}.`));
-    if (kind === undefined) refuse(`--measure takes kind.field, not ${show(name)}. Kinds: ${kinds.join(", ")}`);
-    return { name, kind, field: name.slice(kind.length + 1) };
+    const kind = model.kinds.find((kind) => name.startsWith(`${kind.name}.`));
+    if (kind === undefined)
+      refuse(`--measure takes kind.field, not ${show(name)}. Kinds: ${model.kinds.map(({ name }) => name).join(", ")}`);
+    const field = name.slice(kind.name.length + 1);
+    // What a state that is an object holds is known only after a run.
+    if (kind.fields !== undefined && !Object.hasOwn(kind.fields, field))
+      refuse(`--measure: ${kind.name} has no field ${show(field)}. Fields: ${Object.keys(kind.fields).join(", ")}`);
+    return { name, kind: kind.name, field };
   });
   const sum = (values: ArrayLike<number>): number =>
     Float64Array.from(values).reduce((total, value) => total + value, 0);

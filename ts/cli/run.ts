@@ -6,6 +6,7 @@ import {
   type CheckpointFlags,
   noteOf,
   readCheckpoint,
+  refuseEarlierEnd,
   refuseForkInPlace,
   resumeRows,
   saveCheckpoint,
@@ -93,8 +94,7 @@ async function runToEnd(
   flags: RunFlags,
 ): Promise<Pause> {
   const { checkpoint, until = noteOf(simulation).until, every = DEFAULT_EVERY_MILLISECONDS } = flags;
-  if (until !== undefined && until < simulation.now)
-    refuse(`--until ${until} is before the checkpoint's time, ${simulation.now}`);
+  refuseEarlierEnd(until, simulation.now);
   await resumeRows(simulation, rows, flags);
   const save = (): Promise<void> => saveCheckpoint(checkpoint!, simulation, rows, { until, traces });
   try {

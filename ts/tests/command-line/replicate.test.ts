@@ -56,8 +56,18 @@ test("after Ctrl-C the figures cover the runs that had ended, and no other scena
   ]);
 });
 
+test("an end before the checkpoint's time is refused, as it is by run", async () => {
+  const { json, tidewarp } = workspace();
+  await json("run shop --until 20 --checkpoint run.ck");
+  expect(await tidewarp("replicate shop --resume run.ck --until 5")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("before the checkpoint's time, 20"),
+  });
+});
+
 test.each([
   ["replicate cases --export star", /Say what to measure/],
+  ["replicate typed --measure clock.tick", /clock has no field "tick". Fields: ticks/],
   ["replicate shop --vary mean=1,2 --baseline mean=3", /one of "mean=1", "mean=2"/],
   ["replicate shop --until 1 --vary mean=1,2 --vary mean=3", /--vary names mean twice/],
 ])("%s is refused before any run", async (line, message) => {
