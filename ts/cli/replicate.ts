@@ -120,12 +120,12 @@ function chooseMeasure({ model, measure }: ModelFile, names: string[] | undefine
 }
 
 function formatSummary(summary: Summary[], confidence: number): string {
-  const { rounded, percent } = figures;
+  const { rounded } = figures;
   const cells = (estimate: Estimate | undefined): string[] =>
     estimate === undefined
       ? []
       : [rounded(estimate.mean), estimate.count > 1 ? `${rounded(estimate.low)} to ${rounded(estimate.high)}` : ""];
-  const interval = `${percent(confidence)} interval`;
+  const interval = `${rounded(100 * confidence)}% interval`;
   const compared = summary.some(({ difference }) => difference !== undefined) ? ["difference", interval] : [];
   return formatTable([
     ["scenario", "metric", "runs", "mean", interval, ...compared],

@@ -37,6 +37,11 @@ test("--measure sums a field, and the table shows differences from the baseline"
   expect(compared.stdout).toMatch(/difference.*\nmean=1 +served +10 +\S+ +\S+ to \S+ +\d\S* +\d\S* to \S+\n/);
 });
 
+test("the table does not round its confidence level to 100%", async () => {
+  const { stdout } = await workspace().tidewarp("replicate shop --until 1 --confidence 0.9999");
+  expect(stdout).toContain(" 99.99% interval");
+});
+
 test("after Ctrl-C the figures cover the runs that had ended, and no other scenario becomes the baseline", async () => {
   const { begin, path, read, write } = workspace();
   write(
