@@ -1,7 +1,7 @@
 import bytes from "bytes";
 import type { Stats } from "../engine/result.ts";
 
-// Made on first use, since that loads the locale's data.
+// No `Intl.NumberFormat` is made here, since that would load the locale's data at every start.
 const styled = (options: Intl.NumberFormatOptions) => (value: number) => value.toLocaleString("en-US", options);
 
 /** How figures are written for people. */

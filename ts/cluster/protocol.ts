@@ -59,7 +59,7 @@ export interface Farewell {
 export type Order =
   | { op: "launch"; settings: LaneSettings; spec: MemorySpec }
   | { op: "post"; thread: number; command: Command | JobCommand }
-  /** Asks the node to end its idle threads, and then to leave. */
+  /** Asks the node to end its idle threads, and then to answer `"finished"`. */
   | { op: "finish" };
 
 /** From a node to the coordinator: a lane's packed message, or word that its threads have ended. */
