@@ -1,5 +1,6 @@
 // Every ```ts block of the README and the docs compiles and runs. A block that starts with `// name.ts` is saved under
-// that name, for later blocks of its page to import. A ```ts fragment block is left out.
+// that name, for later blocks of its page to import. A ```ts fragment block is left out. Every link within the
+// repository leads to a file, and to a heading if it names one.
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -40,10 +41,38 @@ test.each(snippets.filter(({ files }) => files.length > 0))("the snippets of $pa
   expect(stdout).toMatch(/all ran\n$/);
 });
 
-test.each(pages)("the links of %s lead somewhere", (page) => {
-  const links = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => link);
-  expect(links.filter((link) => !existsSync(join(root, dirname(page), link)))).toEqual([]);
+const prose = (page) => read(page).replace(/^```.*?^```$/gms, "");
+
+/** The anchors that GitHub gives a page's headings. It numbers those that repeat. */
+function anchorsOf(page) {
+  const slugs = [...prose(page).matchAll(/^#+ (.*)$/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+  return slugs.map((slug, index) => {
+    const repeats = slugs.slice(0, index).filter((earlier) => earlier === slug).length;
+    return repeats === 0 ? slug : `${slug}-${repeats}`;
+  });
+}
+
+function leadsSomewhere(page, link) {
+  const [path, anchor] = link.split("#");
+  const target = path === "" ? page : join(dirname(page), path);
+  return existsSync(join(root, target)) && (anchor === undefined || anchorsOf(target).includes(anchor));
+}
+
+test.each([...pages, "CHANGELOG.md", "examples/README.md"])("the links of %s lead somewhere", (page) => {
+  const links = [...prose(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
+  expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
 });
+
+test("a link to a missing page or heading leads nowhere", () => {
+  const links = ["#plain-data", "purity.md#purity", "#purity", "purity.md#plain-data", "missing.md"];
+  expect(links.filter((link) => leadsSomewhere("docs/models.md", link))).toEqual(links.slice(0, 2));
+});
+
 test("the README lists every page", () => {
   expect(pages.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
 });
