@@ -29,6 +29,12 @@ test("a model's event reaches the chart with its sender, and the chart's timers 
   expect(() => world.send(0, "other")).toThrow(failure("InvalidSend", /no handler for "other"/));
 });
 
+test("a delay of 8.5 is one segment of its timer's path in a process too", () => {
+  const states = { A: { after: { 8.5: {} } }, 8: { after: { 5: {} } } };
+  const world = Simulator.make(host(createMachine({ type: "parallel", states })));
+  expect(["5", "A.8.5"].map((name) => world.fireTimer(0, name).trace.at(-1).timer)).toEqual(["8.5", "A.8.5"]);
+});
+
 test("stand-ins run in place of named and emitted actions, and a translation may drop an event", () => {
   const actions = {
     creak: (_, ctx) => ctx.output(ctx.now),

@@ -119,6 +119,11 @@ export function withChart(model: AnyModel, name: string, machine: unknown, defin
   return kinds.reduce<Model>((grown, { name, ...kind }) => grown.process(name, kind as never), base as never);
 }
 
+/** The chart's timer behind a process's timer, given the type of its event and the process's state. */
+export function chartTimerOf(name: string, type: string, state: unknown): Timer | undefined {
+  return type === TIMER ? (state as SavedState).timers.find((timer) => timer.name === name) : undefined;
+}
+
 type Translation = (payload: Record<string, unknown>, ctx: Context, state: SavedState) => ChartEvent | undefined;
 
 /** The model's events that the chart hears, and what each becomes. */

@@ -84,6 +84,12 @@ export class Timers {
   }
 }
 
+/** The delay that ends the path of an `after`, if it has a decimal point. `8.5` may also be the delay 5 of a state `8`. */
+export function fractionalDelayOf(path: string, { event }: Timer): number | undefined {
+  const [ending] = /\d+\.\d+$/.exec(path) ?? [];
+  return ending !== undefined && event.type.startsWith(`xstate.after.${ending}.`) ? Number(ending) : undefined;
+}
+
 function handleOf({ identity }: ActorRef, id: string): string {
   return identity.address === 0 ? id : `\0${identity.address}.${id}`;
 }

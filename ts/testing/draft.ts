@@ -17,6 +17,8 @@ export interface Subject<Route> extends Rules<Route> {
   nameOf(id: number): string;
   /** A timer's path, then any other path that it answers to. */
   pathsOf(timer: ScheduledEvent<Route>): readonly string[];
+  /** The number that ends a timer's path, at least where it has a decimal point. `state` is that of its process. */
+  numberOf(timer: ScheduledEvent<Route>, state: unknown): number | undefined;
   /** Adds to the trace entry of an event, or of the start of process `id`, what is particular to the subject. */
   annotate(entry: TraceEntry, id: number, event: ScheduledEvent<Route> | undefined, outcome: Outcome): void;
 }

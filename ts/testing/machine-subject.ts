@@ -8,7 +8,7 @@ import type { ActorSystem } from "../statechart/actor-system.ts";
 import type { Slot } from "../statechart/chart.ts";
 import type { ChartEvent, Snapshot } from "../statechart/machine.ts";
 import { isContainer } from "../statechart/swap-inside.ts";
-import type { Timer } from "../statechart/timers.ts";
+import { fractionalDelayOf, type Timer } from "../statechart/timers.ts";
 import type { Host, RestingActor, SystemState, Turn } from "../statechart/turn.ts";
 import type { Subject } from "./draft.ts";
 import type { ScheduledEvent } from "./stepper.ts";
@@ -88,6 +88,11 @@ export class MachineSubject implements Subject<undefined> {
   pathsOf({ payload }: ScheduledEvent<undefined>): string[] {
     const { path, alias } = (payload as Firing).slot;
     return alias === undefined ? [path] : [path, alias];
+  }
+
+  numberOf({ payload }: ScheduledEvent<undefined>): number | undefined {
+    const { slot, timer } = payload as Firing;
+    return fractionalDelayOf(slot.path, timer);
   }
 
   annotate(entry: TraceEntry, _id: number, event: ScheduledEvent<undefined> | undefined, outcome: Outcome): void {

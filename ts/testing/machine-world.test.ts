@@ -161,6 +161,20 @@ describe("the clock", () => {
     expect(world.advance(16.99).snapshot.value).toBe("Done");
   });
 
+  test("the point in a delay of 8.5 does not divide its path", () => {
+    const child = createMachine({ type: "parallel", states: { A: { after: { 8.5: {} } }, 8: { after: { 5: {} } } } });
+    for (const [machine, above] of [
+      [child, ""],
+      [createMachine({ invoke: { id: "child", src: child } }), "child."],
+    ]) {
+      const world = Simulator.make(machine);
+      const firedBy = (name, within) => fired(world.fireTimer(name, { within })).map(([path]) => path);
+      expect([firedBy("5"), firedBy("5", "8")]).toEqual([[`${above}8.5`], [`${above}8.5`]]);
+      expect([firedBy("A.8.5"), firedBy("8.5", "A")]).toEqual([[`${above}A.8.5`], [`${above}A.8.5`]]);
+      expect([firedBy("5", "A"), firedBy("A.8.5", "8")]).toEqual([[], []]);
+    }
+  });
+
   test("advanceToNext goes one deadline at a time, and nowhere when none is left", () => {
     const second = Simulator.make(chain).advanceToNext().advanceToNext();
     expect(fired(second)).toEqual([

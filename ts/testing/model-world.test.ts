@@ -52,6 +52,16 @@ test("a timer fired early runs now and only once", () => {
   expect(early.fireTimer(0, 7).trace.at(-2)).toMatchObject({ outcome: "Fired", timer: "7" });
 });
 
+test("a timer named 8.5 does not answer to 5", () => {
+  const numbered = defineModel({ events: { ring: {} } }).process("clock", {
+    count: 1,
+    init: (ctx) => (ctx.arm(8.5, 1, "ring"), {}),
+    on: { ring() {} },
+  });
+  const outcomeOf = (name) => Simulator.make(numbered).fireTimer(0, name).trace.at(-1).outcome;
+  expect([5, "5", 8.5].map(outcomeOf)).toEqual(["Stale", "Stale", "Fired"]);
+});
+
 test("stop ends an advance at its event, and the next advance goes on", () => {
   const stopped = world.advance(100);
   expect([stopped.now, stopped.trace.at(-1).outcome, stopped.armed.length]).toEqual([20, "Stopped", 1]);

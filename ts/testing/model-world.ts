@@ -11,6 +11,8 @@ import { Plan, type Route } from "../model/plan.ts";
 import { seedWords } from "../random/seed.ts";
 import { type Outcome, Rehearsal } from "../state/rehearsal.ts";
 import { checkCascadeLimit } from "../statechart/cascade.ts";
+import { chartTimerOf } from "../statechart/process.ts";
+import { fractionalDelayOf } from "../statechart/timers.ts";
 import { emptyMoment, type Subject, timersOf } from "./draft.ts";
 import type { ScheduledEvent } from "./stepper.ts";
 import type { TraceEntry } from "./trace.ts";
@@ -46,6 +48,12 @@ class ModelSubject extends Rehearsal implements Subject<Route> {
 
   pathsOf({ timer }: ScheduledEvent<Route>): string[] {
     return [String(timer)];
+  }
+
+  numberOf({ timer, route }: ScheduledEvent<Route>, state: unknown): number | undefined {
+    if (typeof timer !== "string") return timer;
+    const chartTimer = chartTimerOf(timer, route.type, state);
+    return chartTimer && fractionalDelayOf(timer, chartTimer);
   }
 
   annotate(entry: TraceEntry, id: number, event: ScheduledEvent<Route> | undefined, { outputs }: Outcome): void {

@@ -85,9 +85,10 @@ export abstract class World<Route, Rules extends Subject<Route>> {
     if (typeof name !== "string") refuse("fireTimer", "the name", "a string", name);
     if (within !== undefined && typeof within !== "string") refuse("fireTimer", "within", "a string", within);
     const { subject } = this;
-    const matches = (path: string): boolean =>
-      endsIn(path, name) && (within === undefined || `.${path}`.includes(`.${within}.`));
-    const found = timersOf([this.moment.processes.get(id)!]).filter((timer) => subject.pathsOf(timer).some(matches));
+    const process = this.moment.processes.get(id)!;
+    const found = timersOf([process]).filter((timer) =>
+      subject.pathsOf(timer).some((path) => answersTo(path, subject.numberOf(timer, process.state), name, within)),
+    );
     const cure = "Give more of its path, or { within }";
     const timer = soleMatch(found, (match) => subject.pathsOf(match)[0], `The timer ${show(name)}`, cure);
     return this.operate("fireTimer", (draft) => {
@@ -134,6 +135,13 @@ export function operate<Route>(
     throw thrown instanceof TidewarpError ? Object.assign(thrown, { operation }) : thrown;
   }
   return draft.finish();
+}
+
+/** Whether a timer's path ends in `name` and passes through `within`, neither of which may cut its `number` in two. */
+function answersTo(path: string, number: number | undefined, name: string, within: string | undefined): boolean {
+  const { length } = `${number ?? ""}`;
+  const above = path.slice(0, path.length - length);
+  return endsIn(path, name) && name.length >= length && (within === undefined || `.${above}`.includes(`.${within}.`));
 }
 
 /** Whether `name` is the last whole segments of `path`. */
