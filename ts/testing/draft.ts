@@ -130,7 +130,7 @@ export class Draft<Route> implements Processes<Route> {
     this.run({ ...timer, time: this.now, depth: this.depth });
   }
 
-  /** Runs an event from outside, under the key that a live simulation would give it. */
+  /** Runs an event from outside, under a live simulation's key, but at the depth reached so far in place of 0. */
   inject(target: number, route: Route, payload: unknown): void {
     const { now, depth } = this;
     this.run({
