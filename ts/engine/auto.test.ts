@@ -26,10 +26,10 @@ function reportingRun(until, spanMilliseconds, timeFor = (_eventCount) => 1) {
     reading.milliseconds += spanMilliseconds;
     reading.committed += eventCount;
     reading.gvt += timeFor(eventCount);
-    return choice.advise({ ...reading });
+    return choice.advise({ ...reading, busiestShare: run.busiestShare });
   };
   const move = () => choice.moved(reading.milliseconds, reading.milliseconds);
-  const run = { choice, adviseAfter, move, waste: 0 };
+  const run = { choice, adviseAfter, move, waste: 0, busiestShare: 0.5 };
   return run;
 }
 
@@ -84,16 +84,16 @@ test("one lucky span does not win a trial", () => {
   expect(Array.from({ length: 30 }, (_, span) => adviseAfter(span === 4 ? 1300 : 600))).toContain(true);
 });
 
-test("threads get as long to warm up as their rival took, unless they undo much of their work", () => {
-  const losesWith = (waste) => {
+test("threads get as long to warm up as their rival took, unless they undo much or one does it all", () => {
+  const losesWith = (trouble) => {
     const run = reportingRun(1e6, 30, (eventCount) => eventCount);
     for (let speed = 10; speed < 1000; speed *= 1.3) run.adviseAfter(speed);
     run.adviseAfter(1000);
     run.move();
-    run.waste = waste;
+    Object.assign(run, trouble);
     return [...new Array(28).fill(300), 1500, 1500, 1500].some(run.adviseAfter);
   };
-  expect([0, 0.1].map(losesWith)).toEqual([false, true]);
+  expect([{}, { waste: 0.1 }, { busiestShare: 0.9 }].map(losesWith)).toEqual([false, true, true]);
 });
 
 test("a move is called off if the run is nearly over when the threads are ready", () => {

@@ -11,8 +11,9 @@ export const SETTLING_MILLISECONDS = 2 * SPAN_MILLISECONDS;
 const TRIAL_MILLISECONDS = 150;
 const LONGEST_TRIAL_MILLISECONDS = 3000;
 const TRIAL_SHARE = 0.04;
-/** Threads that undo more than this share of their events hold each other back, however warm their code gets. */
+/** Threads that undo this share of their events, or leave this share to one of them, gain little as their code warms. */
 const MUCH_WASTE = 0.03;
+const LOPSIDED = 0.75;
 /** What moving one process or pending event costs. */
 const MOVE_MILLISECONDS_PER_ROW = 0.0002;
 /** If all pending events together take less than this, threads would spend longer agreeing on them than running them. */
@@ -28,6 +29,8 @@ export interface Reading extends Milestone {
   pendingEvents: number;
   /** The part of `memoryLimit` that is in use. */
   memoryShare: number;
+  /** The part of the events that the busiest thread ran. */
+  busiestShare: number;
 }
 
 interface Trial {
@@ -86,7 +89,7 @@ export class AutoChoice {
   private judge(meter: Speedometer, { rival, began, moveMilliseconds, milliseconds }: Trial): boolean {
     const won = meter.steady > rival.best;
     const share = meter.best / rival.best;
-    const mayWarm = this.onThreads && !(meter.waste > MUCH_WASTE);
+    const mayWarm = this.onThreads && !(meter.waste > MUCH_WASTE || this.reading.busiestShare > LOPSIDED);
     // Workers compile what the calling thread did, with no core to spare for it.
     const patience = Math.max(
       milliseconds * (share > 0.8 ? 3 : share > 1 / 3 ? 1 : 0.5),

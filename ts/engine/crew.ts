@@ -126,6 +126,12 @@ export class Crew {
     return this.ask<Profile>(() => ({ op: "profile" }));
   }
 
+  /** The busiest lane's part of the events that the lanes last told of. */
+  busiestShare(): number {
+    const processed = this.statuses.flatMap(({ counts }) => counts.processed);
+    return Math.max(...processed) / processed.reduce((sum, count) => sum + count, 0);
+  }
+
   /** The sum of what the lanes last told. */
   status(): LaneStatus {
     const total: LaneStatus = {

@@ -4,7 +4,7 @@ import { closeMemory, openMemory } from "../kernel/memory.ts";
 import { type AnyModel, outlineOf } from "../model/model.ts";
 import { Lane } from "./lane.ts";
 import type { LaneMessage, Launcher } from "./protocol.ts";
-import { type FindModel, movableBuffers, unpackMessage, workerFailed } from "./wire.ts";
+import { type FindModel, unpackMessage, workerFailed } from "./wire.ts";
 
 /** Looks at the links before a blocked thread sleeps. With more threads than cores, spinning only delays the others. */
 const SPINS = 40_000;
@@ -92,7 +92,7 @@ export function workerThreads(
       };
       for (let i = 0; i < atOnce; i++) startAnother();
       return {
-        send: (thread, command) => threads[thread].post(command, movableBuffers(command)),
+        send: (thread, command) => threads[thread].post(command),
         hold: (held) => threads.forEach((thread) => thread.hold(held)),
         async close(idle) {
           closed = true;

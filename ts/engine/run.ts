@@ -156,7 +156,8 @@ export class Run {
     if (this.other === undefined) return;
     const memoryShare = status.memoryBytes / (this.options.memoryLimit ?? DEFAULT_MEMORY_LIMIT);
     const sizes = { processes: this.plan.processCount, pendingEvents: status.pendingEvents, memoryShare };
-    const advised = this.choice.advise({ ...stats, milliseconds, gvt, until, ...sizes });
+    const busiestShare = this.crew.busiestShare();
+    const advised = this.choice.advise({ ...stats, milliseconds, gvt, until, busiestShare, ...sizes });
     if (this.isMoveDue()) {
       if (this.choice.confirm()) return this.crew.pause();
       this.bench(this.standby!.crew);

@@ -2,7 +2,7 @@
 import { messageOf, TidewarpError } from "../model/errors.ts";
 import { isTypedArray } from "../model/plain-data.ts";
 import { type PackedError, packError, unpackError } from "./packed-error.ts";
-import type { Command, LaneMessage } from "./protocol.ts";
+import type { LaneMessage } from "./protocol.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** The first message to a worker: which model to serve. */
@@ -17,11 +17,13 @@ export function packMessage(message: LaneMessage): unknown {
   return mapError(message, packError);
 }
 
-/** Keys of outputs and snapshots are copies that their sender has no more use for. The latter may be most of its memory. */
-export function movableBuffers(message: LaneMessage | Command): ArrayBuffer[] {
-  if ("batch" in message) return [message.batch.keys.buffer as ArrayBuffer];
-  const { processes = [], events = [] }: Partial<Snapshot> =
-    "snapshot" in message ? message.snapshot : ("value" in message && message.value) || {};
+/**
+ * Keys of outputs and snapshots are copies that their thread has no more use for. The latter may be most of its memory.
+ * The calling thread moves nothing: once a buffer has left it, V8 compiles all its code on typed arrays again.
+ */
+export function movableBuffers(message: LaneMessage): ArrayBuffer[] {
+  if (message.kind === "outputs") return [message.batch.keys.buffer as ArrayBuffer];
+  const { processes = [], events = [] }: Partial<Snapshot> = (message.kind === "reply" && message.value) || {};
   const columns = [
     ...processes.flatMap((table) => Object.values(table.columns)),
     ...events.map((list) => list.records),

@@ -64,8 +64,7 @@ export function startThread(
     else fail("A thread's script did not load. Check its URL, and that it has the Cross-Origin-Embedder-Policy header");
   });
   return {
-    post: (message, moved = []) =>
-      waiting === undefined ? worker.postMessage(message, moved) : void waiting.push(message),
+    post: (message) => (waiting === undefined ? worker.postMessage(message) : void waiting.push(message)),
     hold() {},
     async end(idle, hasEffects) {
       if (idle && hasEffects) setTimeout(() => worker.terminate(), GRACE_MILLISECONDS);

@@ -44,7 +44,7 @@ export function startThread(
     onFailure(new TidewarpError("WorkerFailed", `A thread exited with code ${code}`, { value: code })),
   );
   return {
-    post: (message, moved) => worker.postMessage(message, moved),
+    post: (message) => worker.postMessage(message),
     hold: (held) => (held ? worker.ref() : worker.unref()),
     async end(idle) {
       worker.ref();

@@ -1,7 +1,6 @@
 /** A worker, as every platform gives it. */
 export interface Thread {
-  /** The buffers in `moved` need not be copied. */
-  post(message: unknown, moved?: ArrayBuffer[]): void;
+  post(message: unknown): void;
   /** Whether it keeps the program alive. */
   hold(held: boolean): void;
   /**
