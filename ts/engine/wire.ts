@@ -18,17 +18,14 @@ export function packMessage(message: LaneMessage): unknown {
 }
 
 /**
- * Keys of outputs and snapshots are copies that their thread has no more use for. The latter may be most of its memory.
- * The calling thread moves nothing: once a buffer has left it, V8 compiles all its code on typed arrays again.
+ * The large parts of a snapshot, which may be most of a thread's memory. Nothing smaller is moved: once a buffer has left
+ * a thread, V8 compiles its code on typed arrays again, and about 5% slower.
  */
 export function movableBuffers(message: LaneMessage): ArrayBuffer[] {
-  if (message.kind === "outputs") return [message.batch.keys.buffer as ArrayBuffer];
   const { processes = [], events = [] }: Partial<Snapshot> = (message.kind === "reply" && message.value) || {};
-  const columns = [
-    ...processes.flatMap((table) => Object.values(table.columns)),
-    ...events.map((list) => list.records),
-  ];
-  return columns.filter(isTypedArray).map(({ buffer }) => buffer as ArrayBuffer);
+  return [...processes.flatMap((table) => Object.values(table.columns)), ...events.map((list) => list.records)]
+    .filter(isTypedArray)
+    .flatMap(({ buffer }) => (buffer.byteLength > 2 ** 20 ? (buffer as ArrayBuffer) : []));
 }
 
 export function unpackMessage(packed: unknown): LaneMessage {
