@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { availableCores } from "#platform";
 import type { Msg } from "@nats-io/transport-node";
+import { refuseOption } from "../engine/options.ts";
 import { refuseWhileImporting } from "../engine/simulation.ts";
 import { kernelModule } from "../kernel/kernel.ts";
 import { entriesOf } from "../model/check-definition.ts";
@@ -10,7 +11,7 @@ import { limits } from "../model/limits.ts";
 import type { AnyModel } from "../model/model.ts";
 import { connect, type NatsOptions, resolveNats, serverOf, watch } from "./connection.ts";
 import { difference, identify, sourcesOf } from "./identity.ts";
-import { checkThreadCount, refuseOption } from "./options.ts";
+import { checkThreadCount } from "./options.ts";
 import { type Hire, type HireReply, type Offer, readJson, subjects } from "./protocol.ts";
 import { Shift } from "./shift.ts";
 

@@ -1,4 +1,5 @@
-import { show, TidewarpError } from "../model/errors.ts";
+import { refuseOption } from "../engine/options.ts";
+import { TidewarpError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import type { NatsOptions } from "./connection.ts";
 
@@ -16,10 +17,6 @@ export interface ClusterOptions {
 
 /** The usual options, less those about threads, which each node chooses when it joins. */
 export type OnCluster<Options> = Omit<Options, "workers" | "spawn"> & ClusterOptions;
-
-export function refuseOption(name: string, expected: string, value: unknown): never {
-  throw new TidewarpError("InvalidOption", `${name} must be ${expected}, not ${show(value)}`, { value });
-}
 
 export function checkThreadCount(name: string, value: number): void {
   if (!(Number.isInteger(value) && value >= 1 && value <= limits.threads))

@@ -78,7 +78,10 @@ export function checkOptions(options: unknown, excluded: readonly string[] = [])
   const known = Object.keys(rules).filter((name) => !excluded.includes(name));
   for (const [name, value] of entriesOf("InvalidOption", "The options", options, known)) {
     const [expected, holds] = rules[name as keyof SimulateOptions];
-    if (value !== undefined && !holds(value))
-      throw new TidewarpError("InvalidOption", `${name} must be ${expected}, not ${show(value)}`, { value });
+    if (value !== undefined && !holds(value)) refuseOption(name, expected, value);
   }
+}
+
+export function refuseOption(name: string, expected: string, value: unknown): never {
+  throw new TidewarpError("InvalidOption", `${name} must be ${expected}, not ${show(value)}`, { value });
 }

@@ -1,4 +1,4 @@
-import { checkOptions, type SimulateOptions } from "../engine/options.ts";
+import { checkOptions, refuseOption, type SimulateOptions } from "../engine/options.ts";
 import type { Result } from "../engine/result.ts";
 import { entriesOf } from "../model/check-definition.ts";
 import { show, TidewarpError } from "../model/errors.ts";
@@ -29,12 +29,12 @@ export function readOptions(options: ReplicateOptions): { seeds: Seed[]; scenari
   entriesOf("InvalidOption", "The options", options, ["seeds", "scenarios", "measure", "onProgress", ...inherited]);
   const { seeds, scenarios = { base: {} }, measure, ...rest } = options;
   checkOptions(rest);
-  if (typeof measure !== "function") refuse(`measure must be a function, not ${show(measure)}`, measure);
+  if (typeof measure !== "function") refuseOption("measure", "a function", measure);
   const named = entriesOf("InvalidOption", "scenarios", scenarios);
   if (named.length === 0) refuse("scenarios must name at least one scenario", scenarios);
   const count = Array.isArray(seeds) ? seeds.length : (seeds as number);
   if (!(Number.isInteger(count) && count >= 1))
-    refuse(`seeds must be a count from 1 on, or a list of at least one, not ${show(seeds)}`, seeds);
+    refuseOption("seeds", "a count from 1 on, or a list of at least one", seeds);
   if (count * named.length > MOST_RUNS)
     refuse(`seeds and scenarios make ${count * named.length} runs; the limit is ${MOST_RUNS}`, count);
   return {

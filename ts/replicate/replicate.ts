@@ -7,8 +7,9 @@ import { checkEndTime, refuseWhileImporting } from "../engine/simulation.ts";
 import { show, TidewarpError } from "../model/errors.ts";
 import { type AnyModel, requireModel } from "../model/model.ts";
 import { Plan } from "../model/plan.ts";
+import { type Batch, runBatch } from "./batch.ts";
 import { readOptions, type ReplicateOptions, type Seed } from "./options.ts";
-import { type Batch, type Pool, runBatch, threadPool } from "./pool.ts";
+import { type Pool, threadPool } from "./pool.ts";
 
 /** What `measure` gave for one run. */
 export interface Replication<Value = unknown> {
