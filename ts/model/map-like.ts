@@ -1,5 +1,5 @@
 /** The part of a `Map` that a persistent map also offers while it is open for changes. */
-export interface Table<Key, Value> {
+export interface MapLike<Key, Value> {
   get(key: Key): Value | undefined;
   set(key: Key, value: Value): unknown;
   delete(key: Key): unknown;

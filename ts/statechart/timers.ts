@@ -1,5 +1,5 @@
 import { show, TidewarpError } from "../model/errors.ts";
-import type { Table } from "../model/table.ts";
+import type { MapLike } from "../model/map-like.ts";
 import type { ActorRef } from "./actor-ref.ts";
 import type { ActorSystem } from "./actor-system.ts";
 import type { Slot } from "./chart.ts";
@@ -21,9 +21,9 @@ export interface Timer {
 
 export interface TimerTables {
   /** By name. */
-  readonly timers: Table<string, Timer>;
+  readonly timers: MapLike<string, Timer>;
   /** By handle. As in XState, arming an id again leaves the earlier timer running, out of the reach of `cancel`. */
-  readonly cancellable: Table<string, Timer>;
+  readonly cancellable: MapLike<string, Timer>;
   /** How many timers have been armed. */
   serial: number;
 }

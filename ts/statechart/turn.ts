@@ -1,5 +1,5 @@
 import { show, TidewarpError } from "../model/errors.ts";
-import type { Table } from "../model/table.ts";
+import type { MapLike } from "../model/map-like.ts";
 import type { ActorRef } from "./actor-ref.ts";
 import type { ActorSystem } from "./actor-system.ts";
 import { Actor, Phase } from "./actor.ts";
@@ -25,7 +25,7 @@ export interface RestingActor {
 /** All that changes in a machine and the actors below it. */
 export interface SystemState extends TimerTables {
   /** By address. */
-  readonly actors: Table<number, RestingActor>;
+  readonly actors: MapLike<number, RestingActor>;
   /** How many actors have been made besides the root. */
   spawned: number;
   /** Replaced, never changed. */

@@ -1,7 +1,7 @@
 // What it means to run an event. The sequential engine and every `Simulator` go through this one file.
 import type { TimerName } from "../model/definition.ts";
 import { compareKeys, type EventKey } from "../model/order.ts";
-import type { Table } from "../model/table.ts";
+import type { MapLike } from "../model/map-like.ts";
 import type { Outcome } from "../state/rehearsal.ts";
 import { dequeue, enqueue, type EventQueue } from "./event-queue.ts";
 
@@ -19,7 +19,7 @@ export interface Process<Route> {
   clock: number;
   sequence: number;
   /** A timer in the queue is live only while it is in here. */
-  readonly timers: Table<TimerName, ScheduledEvent<Route>>;
+  readonly timers: MapLike<TimerName, ScheduledEvent<Route>>;
 }
 
 export interface Processes<Route> {
