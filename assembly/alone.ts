@@ -22,7 +22,7 @@ export function nextAlone(ran: u32, sendCount: u32, limit: u32): i32 {
   if (offered()) settleAlone(ran);
   else takeSendsAlone(sendCount);
   while (true) {
-    const event = peek();
+    const event = inline.always(peek());
     if (!event || timeOf(event) >= until) return Step.Paused;
     if (!isDisarmed(event)) break;
     drop(event);
@@ -47,5 +47,5 @@ export function settleAlone(ran: u32): void {
   copyEvent(current, event);
   count(Counter.Processed);
   setClock(processAt(targetOf(event)), event);
-  drop(event);
+  inline.always(drop(event));
 }

@@ -50,7 +50,7 @@ export function nextOptimistic(ran: u32, sendCount: u32, limit: u32): i32 {
       if (phase != Phase.Running) return phase == Phase.Paused ? Step.Paused : Step.Blocked;
       polled = true;
     }
-    let event = peek();
+    let event = inline.always(peek());
     const isPlain = event != 0 && !held.size && !isAnti(event) && timeOf(event) < horizon && !isCrowded();
     if (!isPlain) event = admit();
     if (!event) {

@@ -45,14 +45,14 @@ function insertInHeap(event: usize, bucket: i64): void {
 }
 
 /** The first record, or 0. The address holds until the next `peek`, `drop`, `mergeAt` or rebuild. */
-/* @inline */ export function peek(): usize {
+export function peek(): usize {
   if (runAt == runEnd) return peekPastRun();
   const first = recordOf(runAt);
   return heap.size && inline.always(before(heap.first, first)) ? heap.first : first;
 }
 
 /** Removes the record that `peek` gave. */
-/* @inline */ export function drop(first: usize): void {
+export function drop(first: usize): void {
   population--;
   now = timeOf(first);
   if (runAt != runEnd && first == recordOf(runAt)) runAt += ENTRY_BYTES;

@@ -1,5 +1,5 @@
-// Event records and their order. `EventAt` has the diagram. To keep the binary small, `before` and
-// `copyEvent` are inlined only where they are hot.
+// Event records and their order. `EventAt` has the diagram. To keep the binary small, the larger functions here
+// and in the queue are inlined only where they are hot.
 import { EventAt, Size } from "../layout";
 import { eventBytes } from "../thread";
 

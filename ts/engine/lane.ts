@@ -1,4 +1,4 @@
-import { watchHeap, yieldToEventLoop } from "#platform";
+import { heapGuard, yieldToEventLoop } from "#platform";
 import { Counter, Step } from "../../assembly/layout.ts";
 import { TidewarpError } from "../model/errors.ts";
 import type { AnyModel } from "../model/model.ts";
@@ -12,8 +12,6 @@ import { loadSnapshot, saveSnapshot } from "./snapshot.ts";
 /** A lane lets its thread's event loop turn this often, and looks at the clock about ten times as often. */
 const SLICE_MILLISECONDS = 8;
 const LARGEST_BATCH = 4096;
-/** Payloads and timers that take less than this are not what fills a heap. */
-const HEAVY_BYTES = 2 ** 23;
 
 /** The thread's side of the protocol: drives one partition in slices, and answers the coordinator between them. */
 export class Lane {
@@ -25,8 +23,7 @@ export class Lane {
   private onDelivered: (() => void) | undefined;
   private pauseWanted = false;
   private closed = false;
-  private mostAttachedBytes = HEAVY_BYTES;
-  private isHeapFull: (() => boolean) | undefined;
+  private readonly refuseToFillHeap = heapGuard();
 
   constructor(
     private readonly model: () => AnyModel | Promise<AnyModel>,
@@ -154,17 +151,8 @@ export class Lane {
       await new Promise<void>((resolve) => (this.onDelivered = resolve));
     }
     this.refuseIfClosed();
-    this.refuseToFillHeap();
+    this.refuseToFillHeap(this.partition.intake.attachments.bytes);
     this.sliceEnd = performance.now() + SLICE_MILLISECONDS;
-  }
-
-  private refuseToFillHeap(): void {
-    const { bytes } = this.partition.intake.attachments;
-    if (bytes <= this.mostAttachedBytes) return;
-    this.mostAttachedBytes = bytes;
-    if (!(this.isHeapFull ??= watchHeap())()) return;
-    const cause = "The payloads and timers of pending events keep growing, and the JavaScript heap is nearly full";
-    throw new TidewarpError("MemoryLimitExceeded", `${cause}: Node's --max-old-space-size sets its size`);
   }
 
   private refuseIfClosed(): void {

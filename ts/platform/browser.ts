@@ -26,8 +26,8 @@ export function whyNoImports(): string | undefined {
 }
 
 /** A browser does not tell how full its heap is. */
-export function watchHeap(): () => boolean {
-  return () => false;
+export function heapGuard(): (attachedBytes: number) => void {
+  return () => {};
 }
 
 /** By a message, since timers are clamped to 4 ms, and to a second in a hidden tab. */

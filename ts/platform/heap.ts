@@ -1,15 +1,31 @@
 // V8 ends the whole process when a heap is full, and a heap may well be smaller than `memoryLimit`.
 import { constants, type NodeGCPerformanceDetail, PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, getHeapStatistics } from "node:v8";
+import { TidewarpError } from "../model/errors.ts";
 
 /** V8 collects again halfway to the limit, so some collection finds the heap between this share and seven eighths. */
 const FULL_SHARE = 0.75;
+/** Payloads and timers that take less than this are not what fills a heap. */
+const HEAVY_BYTES = 2 ** 23;
 
 let observer: PerformanceObserver | undefined;
 let alarms = 0;
 
+/** Returns a check of what one run's payloads and timers take, which throws if they grow while the heap is nearly full. */
+export function heapGuard(): (attachedBytes: number) => void {
+  let mostBytes = HEAVY_BYTES;
+  let isFull: (() => boolean) | undefined;
+  return (attachedBytes) => {
+    if (attachedBytes <= mostBytes) return;
+    mostBytes = attachedBytes;
+    if (!(isFull ??= watchHeap())()) return;
+    const cause = "The payloads and timers of pending events keep growing, and the JavaScript heap is nearly full";
+    throw new TidewarpError("MemoryLimitExceeded", `${cause}: Node's --max-old-space-size sets its size`);
+  };
+}
+
 /** Returns a function that says whether a garbage collection since this call has left this thread's heap nearly full. */
-export function watchHeap(): () => boolean {
+function watchHeap(): () => boolean {
   if (observer === undefined) {
     observer = new PerformanceObserver((list) => {
       const kinds = list.getEntries().map((entry) => (entry as { detail?: NodeGCPerformanceDetail }).detail?.kind);

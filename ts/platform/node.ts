@@ -5,7 +5,7 @@ import { parentPort, Worker } from "node:worker_threads";
 import { messageOf, TidewarpError } from "../model/errors.ts";
 import { type Answer, BUNDLED, GRACE_MILLISECONDS, type Thread } from "./thread.ts";
 
-export { watchHeap } from "./heap.ts";
+export { heapGuard } from "./heap.ts";
 export type { Thread };
 
 export function availableCores(): number {

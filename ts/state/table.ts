@@ -34,7 +34,7 @@ export function mergeById(tables: readonly Table[], first: number): Table {
   const rowCount = tables.reduce((sum, { id }) => sum + id.length, 0);
   const merge = <C extends Column>(parts: C[]): C => {
     const length = parts.reduce((sum, part) => sum + part.length, 0);
-    const merged = emptyLike(parts[0], length);
+    const merged = (isTypedArray(parts[0]) ? new (typedArrayClass(parts[0]))(length) : new Array(length)) as C;
     const width = length / rowCount;
     parts.forEach((part, index) => {
       const { id } = tables[index];
@@ -59,10 +59,6 @@ export function splitByOwner(table: Table, owners: Uint8Array, threadCount: numb
   const rows = Array.from(counts, (count) => new Uint32Array(count));
   for (let row = id.length; row-- > 0;) rows[owners[id[row]]][--counts[owners[id[row]]]] = row;
   return rows.map((own) => selectRows(table, own));
-}
-
-function emptyLike<C extends Column>(column: C, length: number): C {
-  return (isTypedArray(column) ? new (typedArrayClass(column))(length) : new Array(length)) as C;
 }
 
 function mapColumns(table: Table, make: (name: string) => Column): Record<string, Column> {

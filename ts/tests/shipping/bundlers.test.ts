@@ -85,7 +85,7 @@ async function bundleForBrowsers(contents) {
   return outputFiles[0].text;
 }
 
-const kernelSignature = String.raw` \x81\x93\x8D!`;
+const kernelSignature = "5TFX4555";
 
 test("the main entry is under 60 KB gzipped with its kernel", async () => {
   const code = await bundleForBrowsers('export * from "tidewarp";');
