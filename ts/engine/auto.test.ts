@@ -45,8 +45,7 @@ test("a choice to go back stands, even if the run speeds up before it has moved"
   const { adviseAfter, move } = reportingRun(200, 50);
   expect([1000, 1000].map(adviseAfter)).toEqual([false, true]);
   move();
-  expect(new Array(5).fill(10).some(adviseAfter)).toBe(true);
-  expect([5000, 5000, 5000].map(adviseAfter)).toEqual([true, true, true]);
+  expect([10, 10, 10, 10, 10, 5000].map(adviseAfter)).toEqual([false, false, false, false, true, true]);
   move();
   expect([1000, 1000, 1000].map(adviseAfter)).toEqual([false, false, false]);
 });

@@ -22,7 +22,7 @@ test.each(kinds)("%s states survive rollback", async (kind) => {
 test("seeded random models give the sequential result on 1, 2 and 5 threads", async () => {
   const endings = new Set();
   let rolledBack = 0;
-  for (let seed = 0; seed < Number(process.env.SEEDS ?? 10); seed++) {
+  for (let seed = 0; seed < Number(process.env.SEEDS ?? 16); seed++) {
     const random = seedrandom(`model ${seed}`);
     const cancellation = random() < 0.5 ? "lazy" : "aggressive";
     const checkPurity = seed % 8 === 0 || "sample";
