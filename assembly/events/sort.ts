@@ -8,6 +8,7 @@ import { before, targetOf, timeBitsOf, uidOf } from "./record";
 
 /** An entry is a part of a record's key, as 64 bits, then the record's address; at first also its target's. */
 export const ENTRY_BYTES: u32 = 16;
+const TARGET_AT: u32 = 12;
 const CROWD: u32 = 12;
 
 /** The entries in order. They hold until the next sort. */
@@ -45,14 +46,14 @@ export function sortChain(chain: usize): usize {
     for (let event = chain, end = chunkEnd(chain); event < end; event += step, entry += ENTRY_BYTES) {
       const key = timeBitsOf(event);
       put(entry, key, event);
-      store<usize>(entry, processAt(targetOf(event)), 12);
+      store<usize>(entry, processAt(targetOf(event)), TARGET_AT);
       least = min(least, key);
       most = max(most, key);
     }
     bytes = entry - unsorted;
   }
   for (let entry = unsorted, end = entry + bytes; entry < end; entry += ENTRY_BYTES)
-    sum += load<u32>(load<usize>(entry, 12));
+    sum += load<u32>(load<usize>(entry, TARGET_AT));
   touched += sum;
   deal(0, bytes, least, most, EventAt.Time);
   return sorted + bytes;

@@ -39,7 +39,7 @@ function saveEvents(partition: Partition): EventList {
   partition.onListed = () => {
     const handle = words[SHOWN + EventAt.Attachment / 4];
     if (handle === 0) return events.add(words, SHOWN, undefined);
-    const data = intake.attachments.dataOf(handle);
+    const data = partition.dataAt(SHOWN);
     events.add(words, SHOWN, { data: data && copyData(data, "payload"), timer: intake.timers.nameOf(handle) });
   };
   kernel.exports.list();

@@ -34,8 +34,8 @@ export class Attachments {
   }
 
   /** `add` for the values that `captureValues` has just copied, or for none. */
-  addCopy(data: unknown[] | undefined): number {
-    return this.add(data, bytesOfCopy(data), data === undefined || lastSize.fitsJson);
+  addCopy(data: unknown[] | undefined, bytes = bytesOfCopy(data)): number {
+    return this.add(data, bytes, data === undefined || lastSize.fitsJson);
   }
 
   /** The values of the payload's attached fields. Undefined for handle 0. */

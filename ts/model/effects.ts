@@ -56,8 +56,7 @@ export class Effects {
   }
 
   private add(data: unknown[] | undefined): number {
-    this.hold(bytesOfCopy(data));
-    return this.keeper.attachments.addCopy(data);
+    return this.keeper.attachments.addCopy(data, this.hold(bytesOfCopy(data)));
   }
 
   /** An event has a limit of its own, because `memoryLimit` is checked only between events. */
