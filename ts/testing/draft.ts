@@ -1,8 +1,8 @@
-import { Map as PersistentMap } from "immutable";
 import type { TimerName } from "../model/definition.ts";
 import { compareKeys, type EventKey } from "../model/order.ts";
 import type { Outcome } from "../state/rehearsal.ts";
 import type { EventQueue } from "./event-queue.ts";
+import { emptyMap, type PersistentMap } from "./persistent-map.ts";
 import { type Process, type Processes, type Rules, type ScheduledEvent, Stepper } from "./stepper.ts";
 import type { Operation, Trace, TraceEntry } from "./trace.ts";
 
@@ -42,7 +42,7 @@ export interface Moment<Route> {
 }
 
 export function emptyMoment<Route>(now: number): Moment<Route> {
-  return { now, depth: 0, injections: 0, queue: undefined, processes: PersistentMap(), trace: undefined };
+  return { now, depth: 0, injections: 0, queue: undefined, processes: emptyMap(), trace: undefined };
 }
 
 /** The live timers of some processes, in firing order. */
@@ -87,7 +87,7 @@ export class Draft<Route> implements Processes<Route> {
       state: before && this.subject.open(id, before.state),
       clock: before?.clock ?? 0,
       sequence: before?.sequence ?? 0,
-      timers: (before?.timers ?? PersistentMap<TimerName, ScheduledEvent<Route>>()).asMutable(),
+      timers: (before?.timers ?? emptyMap<TimerName, ScheduledEvent<Route>>()).asMutable(),
       draft: this.serial,
     };
     this.processes = this.processes.set(id, process);

@@ -1,4 +1,3 @@
-import { Map as PersistentMap } from "immutable";
 import type { TimerName } from "../model/definition.ts";
 import { messageOf, show, TidewarpError } from "../model/errors.ts";
 import { isWriteToFrozen, lockCollection } from "../model/plain-data.ts";
@@ -11,6 +10,7 @@ import { isContainer } from "../statechart/swap-inside.ts";
 import { fractionalDelayOf, type Timer } from "../statechart/timers.ts";
 import type { Host, RestingActor, SystemState, Turn } from "../statechart/turn.ts";
 import type { Subject } from "./draft.ts";
+import { emptyMap, type PersistentMap } from "./persistent-map.ts";
 import type { ScheduledEvent } from "./stepper.ts";
 import type { TraceEntry } from "./trace.ts";
 
@@ -43,9 +43,9 @@ export class MachineSubject implements Subject<undefined> {
 
   start(time: number, input: unknown): Outcome {
     const state = this.open(0, {
-      actors: PersistentMap(),
-      timers: PersistentMap(),
-      cancellable: PersistentMap(),
+      actors: emptyMap(),
+      timers: emptyMap(),
+      cancellable: emptyMap(),
       serial: 0,
       spawned: 0,
       systemIds: {},
