@@ -1,35 +1,50 @@
-// Makes build/browser: the package as modules that a page or a worker loads by URL, with no bundler or import map.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+// Bundles the compiled package twice. build/browser is what a page or a worker loads by URL, with no bundler or import
+// map. build/node is what Node loads: every thread loads the package anew, and each file takes it over a millisecond.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { build } from "rolldown";
 
-const outdir = "build/browser";
-const compiled = (path) => `./build/dist/ts/${path}.js`;
+const compiled = (path) => resolve(`build/dist/ts/${path}.js`);
+const entries = { tidewarp: "index" };
+for (const name of ["blocks", "phold", "statechart", "testing"]) entries[name] = `${name}/index`;
 
-rmSync(outdir, { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: {
-    tidewarp: compiled("index"),
-    blocks: compiled("blocks/index"),
-    phold: compiled("phold/index"),
-    statechart: compiled("statechart/index"),
-    testing: compiled("testing/index"),
-    thread: compiled("platform/browser-thread"),
-  },
-  alias: { "#platform": compiled("platform/unbundled") },
-  outdir,
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: "esm",
-  target: "es2022",
-  metafile: true,
-  banner: { js: "/*! Tidewarp. See licenses.txt. */" },
-});
-
-const dependencies = Object.keys(metafile.inputs).flatMap(
-  (path) => /^.*node_modules\/(?:@.+?\/)?.+?\//.exec(path) ?? [],
+await bundle(
+  "build/browser",
+  { thread: "platform/browser-thread" },
+  { platform: "browser", resolve: { alias: { "#platform": compiled("platform/unbundled") } } },
+  { minify: true },
 );
-writeFileSync(`${outdir}/licenses.txt`, ["./", ...new Set(dependencies)].map(noticeOf).join("\n\n"));
+await bundle(
+  "build/node",
+  {
+    cluster: "cluster/index",
+    bin: "cli/bin",
+    "node-thread": "platform/node-thread",
+    "exchange-thread": "cluster/exchange-thread",
+  },
+  // Of other packages it holds only those of the main entry, which every thread loads.
+  { platform: "node", external: /^(?!@assemblyscript\/loader|crc-32|devalue|seedrandom)[@a-z][\w-]*($|[/:])/ },
+  // By the name of this file node.ts knows that no other bundler has moved it.
+  {
+    chunkFileNames: "[name].js",
+    codeSplitting: { groups: [{ name: "tidewarp-engine", test: /(engine|replicate)[\\/]/ }] },
+  },
+);
+
+async function bundle(dir, ownEntries, options, outputOptions) {
+  const { output } = await build({
+    ...options,
+    input: Object.fromEntries(
+      Object.entries({ ...entries, ...ownEntries }).map(([name, path]) => [name, compiled(path)]),
+    ),
+    transform: { target: "es2022" },
+    output: { ...outputOptions, dir, cleanDir: true, postBanner: "/*! Tidewarp. See licenses.txt. */" },
+  });
+  const dependencies = output
+    .flatMap(({ moduleIds }) => moduleIds)
+    .flatMap((path) => /^.*node_modules[\\/](?:@.+?[\\/])?.+?[\\/]/.exec(path) ?? []);
+  writeFileSync(`${dir}/licenses.txt`, ["./", ...new Set(dependencies)].map(noticeOf).join("\n\n"));
+}
 
 function noticeOf(folder) {
   const read = (name) => readFileSync(folder + name, "utf8");

@@ -20,7 +20,7 @@ export function whyNoThreads(): string | undefined {
 /** Why threads cannot import a model from its `url`, if they cannot. */
 export function whyNoImports(): string | undefined {
   // A CommonJS bundle has no import.meta.url at all.
-  return /\/platform\/node\.[jt]s\b/.test(import.meta.url) ? undefined : BUNDLED;
+  return /\/(platform\/node|tidewarp-engine)\.[jt]s\b/.test(import.meta.url) ? undefined : BUNDLED;
 }
 
 export function yieldToEventLoop(): Promise<void> {

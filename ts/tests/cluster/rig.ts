@@ -49,7 +49,7 @@ export function rig(natsServer) {
     return running;
   }
 
-  const tidewarp = (args, env) => launch(process.execPath, [join(build, "dist/ts/cli/bin.js"), ...args], env);
+  const tidewarp = (args, env) => launch(process.execPath, [join(build, "node/bin.js"), ...args], env);
 
   async function server(configuration = "", port = -1) {
     const file = scratch(`server-${serverCount++}.conf`);
