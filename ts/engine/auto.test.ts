@@ -37,6 +37,19 @@ test("a model with a few quick events pending is not tried on threads, and one w
   expect([64, 8192].map((pendingEvents) => triesThreads({ pendingEvents }))).toEqual([false, true]);
 });
 
+test("a few events that are slow only while their code is cold are not tried on threads, and ones that stay slow are", () => {
+  const triesAt = (speedAt) => {
+    const choice = new AutoChoice();
+    const reading = { committed: 0, rolledBack: 0, until: 1e9, processes: 16, memoryShare: 0 };
+    return Array.from({ length: 100 }).some((_, span) => {
+      reading.committed += 30 * speedAt(30 * span);
+      const pendingEvents = span % 10 === 9 ? 24 : 8;
+      return choice.advise({ ...reading, pendingEvents, milliseconds: 30 * span, gvt: span });
+    });
+  };
+  expect([(milliseconds) => Math.min(milliseconds, 1500), () => 50].map(triesAt)).toEqual([false, true]);
+});
+
 test("a run that has used much of its memory stays where it is", () => {
   expect([0.2, 0.3].map((memoryShare) => triesThreads({ pendingEvents: 8192, memoryShare }))).toEqual([true, false]);
 });

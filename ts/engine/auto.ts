@@ -18,6 +18,9 @@ const LOPSIDED = 0.75;
 const MOVE_MILLISECONDS_PER_ROW = 0.0002;
 /** If all pending events together take less than this, threads would spend longer agreeing on them than running them. */
 const LEAST_PENDING_MILLISECONDS = 0.012;
+/** Events look too slow while their code is cold: it may gain speed with the square of this time, up to the most. */
+const COLD_MILLISECONDS = 1500;
+const MOST_EVENTS_PER_MILLISECOND = 25_000;
 /** A move copies every pending event, and for a while there are two crews. All that must fit the limit. */
 const MOST_MEMORY_SHARE = 0.25;
 /** A model's behaviour may change, so the other choice is tried again, after this many times the cost of a trial. */
@@ -26,7 +29,6 @@ const RETRY_FACTOR = 50;
 export interface Reading extends Milestone {
   until: number;
   processes: number;
-  pendingEvents: number;
   /** The part of `memoryLimit` that is in use. */
   memoryShare: number;
   /** The part of the events that the busiest thread ran. */
@@ -60,7 +62,9 @@ export class AutoChoice {
     const meter = (this.meter ??= new Speedometer(reading));
     if (!meter.read((this.reading = reading))) return false;
     if (this.trial !== undefined) return this.returning || this.judge(meter, this.trial);
-    const hopeless = !this.onThreads && reading.pendingEvents < LEAST_PENDING_MILLISECONDS * meter.best;
+    const gain = Math.max(COLD_MILLISECONDS / reading.milliseconds, 1) ** 2;
+    const warmSpeed = Math.min(gain * meter.best, MOST_EVENTS_PER_MILLISECOND);
+    const hopeless = !this.onThreads && meter.pendingEvents < LEAST_PENDING_MILLISECONDS * warmSpeed;
     return reading.milliseconds >= this.nextTry && !hopeless && this.isWorthMoving(WORTH_MILLISECONDS);
   }
 

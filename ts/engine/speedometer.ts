@@ -9,6 +9,7 @@ export interface Milestone {
   committed: number;
   rolledBack: number;
   gvt: number;
+  pendingEvents: number;
 }
 
 /** Follows one crew from its first reading on. Speeds are in events a millisecond. */
@@ -22,12 +23,15 @@ export class Speedometer {
   warmingMilliseconds = 0;
   /** Events undone for each one committed. */
   waste = 0;
+  /** The mean of the last few spans, since a short queue varies much. */
+  pendingEvents: number;
   private readonly recent: number[] = new Array(RECENT_SPANS).fill(0);
   private lastGain = 0;
   private last: Milestone;
 
   constructor(private readonly first: Milestone) {
     this.last = first;
+    this.pendingEvents = first.pendingEvents;
   }
 
   /** The mean of the last few spans, which a lucky one cannot raise much. */
@@ -44,6 +48,7 @@ export class Speedometer {
     this.recent.shift();
     this.recent.push(speed);
     this.best = Math.max(speed, 0.99 * this.best);
+    this.pendingEvents += (now.pendingEvents - this.pendingEvents) / RECENT_SPANS;
     this.pace = (now.gvt - last.gvt) / elapsed;
     this.milliseconds = now.milliseconds - first.milliseconds;
     this.waste = (now.rolledBack - first.rolledBack) / (now.committed - first.committed);

@@ -16,6 +16,12 @@ import { dealt, observe } from "./modes.ts";
 
 const END = 16;
 
+/** A `spawn` that lists its workers. */
+const spawnInto = (spawned) => () => {
+  spawned.push(startWorker(new URL("../../build/node/node-thread.js", import.meta.url)));
+  return spawned.at(-1);
+};
+
 /** Runs to the end, past every stop, by way of `pauses`. At each it injects what falls due, and may change threads. */
 async function journey(options, injections, pauses, nextMode) {
   const seen = { outputs: [], stops: [], committed: 0 };
@@ -139,12 +145,28 @@ test("a run that returns to this thread is not charged for the payloads that it 
   expect((await work()).stats.workers).toBe(1);
 });
 
+test("a move that is called off ends its workers, and the run goes on where it was", async () => {
+  const confirm = vi.spyOn(AutoChoice.prototype, "confirm").mockReturnValue(false);
+  vi.spyOn(AutoChoice.prototype, "advise").mockImplementation(() => confirm.mock.calls.length === 0);
+  onTestFinished(() => vi.restoreAllMocks());
+  const spawned = [];
+  const options = { seed: 3, params: { outputs: 0, counts: { [kinds[0]]: 8 } } };
+  const simulation = await Simulation.open(scramble, options, () => ({
+    first: callingThread(scramble),
+    other: workerThreads(scramble, 2, spawnInto(spawned)),
+  }));
+  onTestFinished(() => simulation.close());
+  let result;
+  do result = await simulation.runUntil(simulation.now + 600);
+  while (spawned.length === 0 || spawned.some(({ threadId }) => threadId !== -1));
+  const expected = await simulate(scramble, { ...options, until: result.now, workers: 1 });
+  expect([spawned.length, confirm.mock.calls.length, result.stats.workers]).toEqual([2, 1, 1]);
+  expect(result.states(kinds[0])).toEqual(expected.states(kinds[0]));
+});
+
 test("workers that start in turn all start, unless the run is closed first", async () => {
   const spawned = [];
-  const spawn = () => {
-    spawned.push(startWorker(new URL("../../build/dist/ts/platform/node-thread.js", import.meta.url)));
-    return spawned.at(-1);
-  };
+  const spawn = spawnInto(spawned);
   const plan = new Plan(scramble, scramble.params);
   const hire = () => new Run(plan, {}, { first: workerThreads(scramble, 3, spawn, 1) });
 
