@@ -31,8 +31,8 @@ export function staff({ model, processCount }: Plan, { workers = "auto", spawn }
   if (threadCount < 2) return { first, whyOneThread: "there is one core, or one process" };
   return {
     first,
-    // The run goes on while they start, and keeps its core.
-    other: workerThreads(model, threadCount, spawn, availableCores() - 1),
+    // The run goes on while they start. Of two cores it keeps one; with more, one late starter would hold up the rest.
+    other: workerThreads(model, threadCount, spawn, availableCores() > 2 ? threadCount : 1),
     whyOneThread:
       "the run was too short, or had too few events pending or too little memory left, to repay starting threads",
   };
