@@ -80,6 +80,7 @@ export function aDuration(text: string): number {
 
 function aSize(text: string): number {
   const size = bytes.parse(text.replace(/ib$/i, "b"));
-  if (size !== null && size >= 2 ** 20) return size;
+  // `bytes` reads a number with an unknown unit as bytes.
+  if (/^[\d. ]+(([kmgt]i?)?b)?$/i.test(text) && size !== null && size >= 2 ** 20) return size;
   throw new InvalidArgumentError("It must be a size such as 512MB or 2GB, from 1MB on.");
 }

@@ -51,6 +51,7 @@ test.each([
   ["run missing.ts", /no file missing.ts/],
   ["run faults", /several models \(impure, .*--export/],
   ["run shop --until soon", /--until.*must be a number/],
+  ["run shop --memory-limit 1500000KBB", /--memory-limit.*must be a size/],
   ["run shop --param til=3 --out kept.csv", /til.*tills/],
   ["run shop --events kept.csv --out ./kept.csv", /same file/],
   ["run shop --out rows.xlsx", /must end in .csv or .ndjson/],
