@@ -106,6 +106,16 @@ describe.each([
       expect(next.trace.at(-1).outcome).toBe("Stale");
   });
 
+  test("a leading dot picks a timer whose whole path ends another's", () => {
+    const waiting = { after: { 5: {} } };
+    const nested = Simulator.make(
+      createMachine({ type: "parallel", states: { A: waiting, B: { initial: "A", states: { A: waiting } } } }),
+    );
+    expect(() => nested.fireTimer("A.5")).toThrow(failure("AmbiguousInjection", { slots: ["A.5", "B.A.5"] }));
+    expect(paths(nested.fireTimer(".A.5"))).toEqual(["B.A.5"]);
+    expect(nested.fireTimer(".5").trace.at(-1).outcome).toBe("Stale");
+  });
+
   test("an unbound definition fails in make", () => {
     expect(() => Simulator.make(machine)).toThrow(failure("InvalidOption", { value: "Deadline", chart: "both" }));
   });

@@ -89,7 +89,7 @@ export abstract class World<Route, Rules extends Subject<Route>> {
     const found = timersOf([process]).filter((timer) =>
       subject.pathsOf(timer).some((path) => answersTo(path, subject.numberOf(timer, process.state), name, within)),
     );
-    const cure = "Give more of its path, or { within }";
+    const cure = "Give more of its path, all of it after a dot, or { within }";
     const timer = soleMatch(found, (match) => subject.pathsOf(match)[0], `The timer ${show(name)}`, cure);
     return this.operate("fireTimer", (draft) => {
       if (timer !== undefined) draft.runEarly(timer);
@@ -144,7 +144,7 @@ function answersTo(path: string, number: number | undefined, name: string, withi
   return endsIn(path, name) && name.length >= length && (within === undefined || `.${above}`.includes(`.${within}.`));
 }
 
-/** Whether `name` is the last whole segments of `path`. */
+/** Whether `name` is the last whole segments of `path`, or a dot and then all of it. */
 export function endsIn(path: string, name: string): boolean {
-  return path === name || path.endsWith(`.${name}`);
+  return `.${path}` === name || `.${path}`.endsWith(`.${name}`);
 }
