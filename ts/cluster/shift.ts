@@ -11,7 +11,7 @@ import type { NatsOptions } from "./connection.ts";
 import { Exchange } from "./exchange.ts";
 import type { Member, Order, Seat } from "./protocol.ts";
 
-/** Lanes tell their status far more often than progress is shown. */
+/** At first, lanes tell their status far more often than progress is shown. */
 const STATUS_MILLISECONDS = 100;
 
 export class Shift {

@@ -27,13 +27,14 @@ export class Crew {
   readonly threadCount: number;
   /** Resolves when every lane has its model and its kernel. */
   readonly ready: Promise<unknown>;
-  /** Called whenever a lane tells how far it is. */
+  /** Called when as many statuses have come as there are lanes, so that each call sees them all equally far behind. */
   onStatus: (() => void) | undefined;
   private readonly owners: Uint8Array;
   private readonly launched: Promise<Lanes>;
   private readonly statuses: LaneStatus[] = [];
   private readonly merge: OutputMerge | undefined;
   private readonly replies: ((value: unknown) => void)[] = [];
+  private statusCount = 0;
   private lanes: Lanes | undefined;
   private interrupt: ((error: unknown) => void) | undefined;
   private failure: { error: unknown } | undefined;
@@ -201,7 +202,7 @@ export class Crew {
     else if (message.kind === "failure") void this.close(workerFailed("A thread failed", message.error));
     else if (message.kind === "status") {
       this.statuses[thread] = message.status;
-      this.onStatus?.();
+      if (++this.statusCount % this.threadCount === 0) this.onStatus?.();
     } else {
       this.merge!.add(thread, message.batch);
       void this.deliver();

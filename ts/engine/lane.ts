@@ -12,6 +12,8 @@ import { loadSnapshot, saveSnapshot } from "./snapshot.ts";
 /** A lane lets its thread's event loop turn this often, and looks at the clock about ten times as often. */
 const SLICE_MILLISECONDS = 8;
 const LARGEST_BATCH = 4096;
+/** A status wakes the calling thread, which takes a core from a worker and so holds up all. Workers send ever fewer. */
+const LONGEST_SILENCE_MILLISECONDS = 100;
 
 /** The thread's side of the protocol: drives one partition in slices, and answers the coordinator between them. */
 export class Lane {
@@ -19,6 +21,8 @@ export class Lane {
   private open!: Extract<Command, { op: "open" }>;
   private sliceEnd = 0;
   private batchSize = 1;
+  private silence = SLICE_MILLISECONDS;
+  private nextStatus = 0;
   private undeliveredBytes = 0;
   private onDelivered: (() => void) | undefined;
   private pauseWanted = false;
@@ -107,7 +111,7 @@ export class Lane {
       )
         continue;
       this.handOverOutputs(false);
-      this.post({ kind: "status", status: this.status() });
+      if (began >= this.nextStatus) this.tellStatus(began);
       await this.endSlice();
       if (this.pauseWanted && partition.optimistic) exports.requestPause();
       else if (this.pauseWanted) break;
@@ -165,6 +169,12 @@ export class Lane {
     const batch = partition.intake.outbox.take(all || !partition.optimistic ? undefined : partition.gvt());
     this.undeliveredBytes += batch.bytes;
     this.post({ kind: "outputs", batch });
+  }
+
+  private tellStatus(now: number): void {
+    if (this.partition.optimistic)
+      this.nextStatus = now + (this.silence = Math.min(1.1 * this.silence, LONGEST_SILENCE_MILLISECONDS));
+    this.post({ kind: "status", status: this.status() });
   }
 
   private status(): LaneStatus {
