@@ -10,13 +10,15 @@ import { ObjectStore, USUAL } from "./object-store.ts";
 import { Replay } from "./replay.ts";
 import { type EventRunner, LARGE_BYTES, NO_SLOT } from "./store.ts";
 
+const IN_SPARE = /* @__PURE__ */ Symbol();
+
 /** `saving: "copy"`: a small state is copied before every event; a large one every few, with silent replay between. */
 export class CopyStore extends ObjectStore {
-  /** By slot: the state before the event, or the replay that it was added to. */
+  /** By slot: the state before the event, `IN_SPARE`, or the replay that the event was added to. */
   private readonly saved: unknown[] = new Array(this.host.historySlots).fill(undefined);
   /** By slot: the replay that the event's copy took over from. */
   private readonly replaced: (Replay | undefined)[] = new Array(this.host.historySlots).fill(undefined);
-  /** By slot: a copy of the usual shape, to be overwritten by the next. */
+  /** By slot: a copy of the usual shape, to be overwritten by the next. None is ever replaced, so they lie in a row. */
   private readonly spares: unknown[] = new Array(this.host.historySlots).fill(undefined);
   private readonly log = new EventLog(this.ctx.plan.eventWords);
   /** By index. It stays empty while every state is copied for each event. */
@@ -37,18 +39,23 @@ export class CopyStore extends ObjectStore {
       stateShift,
       saved,
       spares,
+      IN_SPARE,
       replays,
       general,
       recheck,
       checkReturned,
       fits: shape.fits,
       copy: shape.copy,
+      overwrite: shape.overwrite,
     };
     const around = (call: string): string => `
       const id = ctx.target;
       if (words[(stateAt + (id << stateShift)) | 0] !== ${USUAL} || replays.length > 0) return general(slot, data);
       const state = states[id - first];
-      if (slot !== ${NO_SLOT}) saved[slot] = spares[slot] = copy(state, spares[slot]);
+      if (slot !== ${NO_SLOT}) {
+        saved[slot] = IN_SPARE;
+        overwrite(spares[slot] ??= copy(state), state);
+      }
       ${call}
       if (returned !== undefined) checkReturned(returned, state);
       if (!fits(state)) return recheck();`;
@@ -91,13 +98,13 @@ export class CopyStore extends ObjectStore {
 
   /** Takes back what `saveBefore` did, and returns the state before the event, or undefined if it must be rebuilt. */
   protected stepBack(id: number, slot: number): unknown {
-    const saved = this.saved[slot];
+    const saved = this.saved[slot] === IN_SPARE ? this.shape.copy(this.spares[slot]) : this.saved[slot];
     const replay = saved instanceof Replay ? saved : undefined;
     replay?.pop();
     // A replay with no events left gives way to the one before it, which ends in the same state.
     const before = replay?.length === 0 || replay === undefined ? this.replaced[slot] : replay;
     if (this.replays.length > 0) this.replays[id - this.first] = before ?? replay;
-    this.saved[slot] = this.replaced[slot] = this.spares[slot] = undefined;
+    this.saved[slot] = this.replaced[slot] = undefined;
     return replay === undefined ? saved : undefined;
   }
 

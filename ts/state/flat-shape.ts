@@ -4,8 +4,9 @@ import { generate } from "../model/generate.ts";
 /** The quick way to check and copy the flat states of a kind that have the usual keys in the usual order. */
 export interface FlatShape {
   fits(state: unknown): boolean;
-  /** Overwrites `spare`, which is an earlier copy, if there is one. */
-  copy(state: unknown, spare?: unknown): unknown;
+  copy(state: unknown): unknown;
+  /** Makes an earlier copy equal to `state`. */
+  overwrite?(copy: unknown, state: unknown): void;
   /** Reads from each line of the cache that the state takes. */
   touch(state: unknown): boolean;
 }
@@ -47,11 +48,8 @@ function makeShape(kind: KindDefinition, keys: string[]): FlatShape {
       for (const key in state) if (key !== keys[count++]) return false;
       return count === ${keys.length} ${names.map(primitive).join("")};
     },
-    copy(state, spare) {
-      if (spare === undefined) return { ${names.map((name) => `${name}: state[${name}]`)} };
-      ${names.map((name) => `spare[${name}] = state[${name}];`).join("")}
-      return spare;
-    },
+    copy: (state) => ({ ${names.map((name) => `${name}: state[${name}]`)} }),
+    overwrite(copy, state) { ${names.map((name) => `copy[${name}] = state[${name}];`).join("")} },
     touch: (state) => state === null ${names.map((name, i) => ((names.length - 1 - i) % 8 === 0 ? `|| state[${name}] === -1` : "")).join("")},
   };`;
   return generate<FlatShape>(kind, { keys }, body) ?? { ...noShape };
