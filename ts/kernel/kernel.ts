@@ -102,7 +102,7 @@ function refused(cause: unknown): never {
 }
 
 function kernelBytes(): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i) ^ 53);
+  return new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i) ^ 101);
 }
 
 /** One instance of the kernel: one thread's queue, history and links. */

@@ -85,7 +85,8 @@ async function bundleForBrowsers(contents) {
   return outputFiles[0].text;
 }
 
-const kernelSignature = "5TFX4555";
+// The version and the first section id of a WebAssembly module, as they are embedded.
+const kernelSignature = "deeed";
 
 test("the main entry is under 60 KB gzipped with its kernel", async () => {
   const code = await bundleForBrowsers('export * from "tidewarp";');
