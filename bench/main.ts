@@ -23,7 +23,7 @@ const { values: flags, positionals } = parseArgs({
 function runOnce(suite: string, title: string, name: string): Promise<Sample> {
   return new Promise((resolve, reject) => {
     let sample: Sample | undefined;
-    fork(new URL("contestant.js", import.meta.url), [suite, title, name, flags.scale], { execArgv: [] })
+    fork(new URL("contestant.ts", import.meta.url), [suite, title, name, flags.scale])
       .on("message", (message) => (sample = message as Sample))
       .on("close", () => (sample ? resolve(sample) : reject(new Error(`${title}, ${name} failed`))));
   });

@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 
 const run = (folder, ...rest) =>
-  promisify(execFile)(process.execPath, ["--import", "tsx", `${folder}/main.ts`, ...rest], {
+  promisify(execFile)(process.execPath, [`${folder}/main.ts`, ...rest], {
     cwd: new URL(".", import.meta.url),
   });
 

@@ -26,8 +26,7 @@ export async function onLoopback<T>(nodeCount: number, work: (cluster: Loopback)
       nats = line.replace(/.*client connections on /, "nats://");
       if (nats !== line) break;
     }
-    while (nodes.length < nodeCount)
-      nodes.push(fork(new URL("node.ts", import.meta.url), [nats], { execArgv: ["--import", "tsx"] }));
+    while (nodes.length < nodeCount) nodes.push(fork(new URL("node.ts", import.meta.url), [nats]));
     await Promise.all(nodes.map((node) => once(node, "message")));
     const processorTime = (): ProcessorTime => ({
       nodeSeconds: nodes.reduce((sum, node) => sum + processorSecondsOf(node), 0),

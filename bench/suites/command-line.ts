@@ -39,7 +39,7 @@ function group(title: string, workers: number, until: number, reportEvery: numbe
         const options = ${JSON.stringify({ workers, until: until * scale, params: { reportEvery } })};
         const result = await simulate(model, { ...options, ${listener} });
         console.log(JSON.stringify({ stats: result.stats, measure: measure(result) }));`;
-      return timeProgram(["--import", import.meta.resolve("tsx"), "--input-type=module", "--eval", script]);
+      return timeProgram(["--input-type=module", "--eval", script]);
     };
   const command =
     (flags: string): Contestant =>

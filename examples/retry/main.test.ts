@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 
 test("the program shows one client giving up, and that jitter gets the whole fleet through", () => {
-  const printed = execFileSync(process.execPath, ["--import", "tsx", "main.ts"], {
+  const printed = execFileSync(process.execPath, ["main.ts"], {
     cwd: import.meta.dirname,
     encoding: "utf8",
   });

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
 test("the story is told as stored, with three events undone, one anti-message and both endings", () => {
-  const story = execFileSync(process.execPath, ["--import", "tsx", "main.ts"], {
+  const story = execFileSync(process.execPath, ["main.ts"], {
     cwd: import.meta.dirname,
     encoding: "utf8",
   });

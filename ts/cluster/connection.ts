@@ -54,7 +54,7 @@ export function serverOf({ servers }: NatsOptions): string {
 
 export async function connect(nats: NatsOptions): Promise<NatsConnection> {
   const client = await import("@nats-io/transport-node").catch((cause: unknown) => {
-    throw clusterFailed("A cluster needs the NATS client: npm install @nats-io/transport-node@3.3", cause);
+    throw clusterFailed("A cluster needs the NATS client: npm install @nats-io/transport-node", cause);
   });
   const { credentialsFile, nkeyFile, ...options } = nats;
   try {

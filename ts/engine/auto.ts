@@ -61,17 +61,17 @@ export class AutoChoice {
   advise(reading: Reading): boolean {
     const meter = (this.meter ??= new Speedometer(reading));
     if (!meter.read((this.reading = reading))) return false;
-    if (this.trial !== undefined) return this.returning || this.judge(meter, this.trial);
+    if (this.trial !== undefined) return this.returning || this.#judge(meter, this.trial);
     const gain = Math.max(COLD_MILLISECONDS / reading.milliseconds, 1) ** 2;
     const warmSpeed = Math.min(gain * meter.best, MOST_EVENTS_PER_MILLISECOND);
     const hopeless = !this.onThreads && meter.pendingEvents < LEAST_PENDING_MILLISECONDS * warmSpeed;
-    return reading.milliseconds >= this.nextTry && !hopeless && this.isWorthMoving(WORTH_MILLISECONDS);
+    return reading.milliseconds >= this.nextTry && !hopeless && this.#isWorthMoving(WORTH_MILLISECONDS);
   }
 
   /** Call when the other crew is ready. By then too little of the run may be left for its code to get warm. */
   confirm(): boolean {
-    const confirmed = this.returning || this.isWorthMoving(3 * Math.min(this.meter!.warmingMilliseconds, 1000));
-    if (!confirmed) this.rest(this.reading.milliseconds);
+    const confirmed = this.returning || this.#isWorthMoving(3 * Math.min(this.meter!.warmingMilliseconds, 1000));
+    if (!confirmed) this.#rest(this.reading.milliseconds);
     return confirmed;
   }
 
@@ -79,9 +79,9 @@ export class AutoChoice {
   moved(began: number, ended: number): void {
     if (this.returning) {
       this.losses++;
-      this.rest(this.trial!.began, ended);
+      this.#rest(this.trial!.began, ended);
     } else {
-      const milliseconds = Math.max(TRIAL_SHARE * this.remaining(), TRIAL_MILLISECONDS);
+      const milliseconds = Math.max(TRIAL_SHARE * this.#remaining(), TRIAL_MILLISECONDS);
       this.trial = { rival: this.meter!, began, moveMilliseconds: ended - began, milliseconds };
     }
     this.returning = false;
@@ -90,7 +90,7 @@ export class AutoChoice {
   }
 
   /** Returns whether the trial is lost, and the run should go back. */
-  private judge(meter: Speedometer, { rival, began, moveMilliseconds, milliseconds }: Trial): boolean {
+  #judge(meter: Speedometer, { rival, began, moveMilliseconds, milliseconds }: Trial): boolean {
     const won = meter.steady > rival.best;
     const share = meter.best / rival.best;
     const mayWarm = this.onThreads && !(meter.waste > MUCH_WASTE || this.reading.busiestShare > LOPSIDED);
@@ -102,25 +102,25 @@ export class AutoChoice {
     );
     if (!won && meter.milliseconds < Math.min(patience, LONGEST_TRIAL_MILLISECONDS)) return false;
     // To go back must save more than it costs.
-    this.returning = !won && this.isWorthMoving(TRIAL_MILLISECONDS / Math.max(1 - meter.steady / rival.best, 0.01));
-    if (!this.returning) this.rest(began);
+    this.returning = !won && this.#isWorthMoving(TRIAL_MILLISECONDS / Math.max(1 - meter.steady / rival.best, 0.01));
+    if (!this.returning) this.#rest(began);
     return this.returning;
   }
 
-  private rest(trialBegan: number, now = this.reading.milliseconds): void {
+  #rest(trialBegan: number, now = this.reading.milliseconds): void {
     this.nextTry = now + RETRY_FACTOR * 2 ** this.losses * Math.max(now - trialBegan, 100);
     this.trial = undefined;
   }
 
   /** Whether the run has this long to go, besides what repays the move itself. */
-  private isWorthMoving(milliseconds: number): boolean {
+  #isWorthMoving(milliseconds: number): boolean {
     const { processes, pendingEvents, memoryShare } = this.reading;
     const moveMilliseconds = (processes + pendingEvents) * MOVE_MILLISECONDS_PER_ROW;
-    return memoryShare <= MOST_MEMORY_SHARE && this.remaining() > milliseconds + 6 * moveMilliseconds;
+    return memoryShare <= MOST_MEMORY_SHARE && this.#remaining() > milliseconds + 6 * moveMilliseconds;
   }
 
   /** With no end in sight, a run is taken to last as long again as it has. */
-  private remaining(): number {
+  #remaining(): number {
     const { milliseconds, gvt, until } = this.reading;
     const { pace } = this.meter!;
     return until < Infinity && pace > 0 ? Math.max((until - gvt) / pace, milliseconds / 4) : milliseconds;

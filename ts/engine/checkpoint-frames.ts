@@ -26,8 +26,7 @@ export class FrameWriter {
         return [item[Symbol.toStringTag], arrays.length, (arrays.length += item.byteLength)];
       },
     });
-    // UTF-8 cannot carry a lone surrogate, and JSON can.
-    this.typed(new TextEncoder().encode(text.replace(/\p{Cs}/gu, (unit) => JSON.stringify(unit).slice(1, -1))));
+    this.typed(new TextEncoder().encode(text));
     this.frames.push(arrays);
     return text.length;
   }
@@ -80,18 +79,18 @@ export class FrameReader {
 
   /** `type` names the class, such as `"Float64Array"`. */
   typed(type: string): TypedArray {
-    return typedCopy(type, this.frame());
+    return typedCopy(type, this.#frame());
   }
 
   data(): unknown {
-    const [text, arrays] = [this.frame(), this.frame()];
+    const [text, arrays] = [this.#frame(), this.#frame()];
     // Browsers do not decode shared memory, hence the copy.
     return parse(new TextDecoder().decode(text.slice()), {
       Typed: ([type, from, to]) => typedCopy(type, arrays.subarray(from, to)),
     });
   }
 
-  private frame(): Uint8Array {
+  #frame(): Uint8Array {
     return this.bytes.subarray(this.at + 4, (this.at += 4 + this.view.getUint32(this.at, true)));
   }
 }

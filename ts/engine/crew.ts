@@ -66,14 +66,14 @@ export class Crew {
       owners: this.owners,
       limitBytes: options.memoryLimit,
     };
-    const opened = this.nextReplies();
-    this.launched = launcher.launch(settings, memory, (thread, message) => this.hear(thread, message));
-    this.ready = this.guard(() => Promise.all([opened, this.launched.then((lanes) => (this.lanes = lanes))]));
+    const opened = this.#nextReplies();
+    this.launched = launcher.launch(settings, memory, (thread, message) => this.#hear(thread, message));
+    this.ready = this.#guard(() => Promise.all([opened, this.launched.then((lanes) => (this.lanes = lanes))]));
   }
 
   /** Runs every `init`, delivers their outputs, and lets their sends arrive. */
   async init(): Promise<void> {
-    const failures = (await this.ask<ProcessFailure | undefined>(() => ({ op: "init" }))).filter(
+    const failures = (await this.#ask<ProcessFailure | undefined>(() => ({ op: "init" }))).filter(
       (report) => report !== undefined,
     );
     const first = failures.sort((a, b) => a.process - b.process).at(0);
@@ -87,7 +87,7 @@ export class Crew {
     if (processes.length > 0) this.statuses.length = 0;
     const tables = processes.map((table) => splitByOwner(table, owners, threadCount));
     const lists = threadCount > 1 && dealEvents(events, this.plan.eventWords, EventAt.Target, owners, threadCount);
-    await this.ask((thread) => ({
+    await this.#ask((thread) => ({
       op: "load",
       snapshot: { processes: tables.map((parts) => parts[thread]), events: lists ? [lists[thread]] : events },
     }));
@@ -96,9 +96,9 @@ export class Crew {
   /** Resolves when all lanes have paused and their outputs are delivered. */
   async run(until: number): Promise<PauseReport[]> {
     this.merge?.restart();
-    const reports = await this.ask<PauseReport>(() => ({ op: "run", until }));
+    const reports = await this.#ask<PauseReport>(() => ({ op: "run", until }));
     reports.forEach((report, thread) => (this.statuses[thread] = report));
-    if (this.merge !== undefined) await this.guard(() => this.deliver());
+    if (this.merge !== undefined) await this.#guard(() => this.#deliver());
     return reports;
   }
 
@@ -108,7 +108,7 @@ export class Crew {
   }
 
   async save(withEvents: boolean): Promise<Snapshot> {
-    const parts = await this.ask<Snapshot | ProcessFailure>(() => ({ op: "save", withEvents }));
+    const parts = await this.#ask<Snapshot | ProcessFailure>(() => ({ op: "save", withEvents }));
     const failure = parts.filter((part) => "error" in part).sort((a, b) => a.process - b.process)[0];
     if (failure !== undefined) throw failure.error;
     const snapshots = parts as Snapshot[];
@@ -124,7 +124,7 @@ export class Crew {
   }
 
   profiles(): Promise<Profile[]> {
-    return this.ask<Profile>(() => ({ op: "profile" }));
+    return this.#ask<Profile>(() => ({ op: "profile" }));
   }
 
   /** The busiest lane's part of the events that the lanes last told of. */
@@ -161,7 +161,7 @@ export class Crew {
     ));
   }
 
-  private nextReplies<T>(): Promise<T[]> {
+  #nextReplies<T>(): Promise<T[]> {
     return Promise.all(
       Array.from(
         { length: this.threadCount },
@@ -170,16 +170,16 @@ export class Crew {
     ) as Promise<T[]>;
   }
 
-  private ask<T>(request: (thread: number) => Request): Promise<T[]> {
-    return this.guard(() => {
-      const replies = this.nextReplies<T>();
+  #ask<T>(request: (thread: number) => Request): Promise<T[]> {
+    return this.#guard(() => {
+      const replies = this.#nextReplies<T>();
       for (let thread = 0; thread < this.threadCount; thread++) this.lanes!.send(thread, request(thread));
       return replies;
     });
   }
 
   /** Waits for `work`, unless the crew fails first. Meanwhile the lanes keep the program alive. */
-  private async guard<T>(work: () => Promise<T>): Promise<T> {
+  async #guard<T>(work: () => Promise<T>): Promise<T> {
     try {
       if (this.failure !== undefined) throw this.failure.error;
       this.lanes?.hold(true);
@@ -196,7 +196,7 @@ export class Crew {
     }
   }
 
-  private hear(thread: number, message: LaneMessage): void {
+  #hear(thread: number, message: LaneMessage): void {
     if (this.failure !== undefined) return;
     if (message.kind === "reply") this.replies[thread](message.value);
     else if (message.kind === "failure") void this.close(workerFailed("A thread failed", message.error));
@@ -205,11 +205,11 @@ export class Crew {
       if (++this.statusCount % this.threadCount === 0) this.onStatus?.();
     } else {
       this.merge!.add(thread, message.batch);
-      void this.deliver();
+      void this.#deliver();
     }
   }
 
-  private deliver(): Promise<void> {
+  #deliver(): Promise<void> {
     return this.merge!.drain().catch((cause: unknown) => void this.close(listenerFailed("onOutput", cause)));
   }
 }

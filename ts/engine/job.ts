@@ -34,7 +34,7 @@ export class JobQueue {
 
   /** Rejects only if there is no model. */
   add(job: Job | undefined): Promise<Outcome | undefined> {
-    const outcome = this.turn.then(this.model).then((model) => job && this.run(model, job));
+    const outcome = this.turn.then(this.model).then((model) => job && this.#run(model, job));
     this.turn = outcome;
     return outcome;
   }
@@ -52,7 +52,7 @@ export class JobQueue {
     await this.current?.close(error);
   }
 
-  private async run(model: AnyModel, job: Job): Promise<Outcome> {
+  async #run(model: AnyModel, job: Job): Promise<Outcome> {
     if (this.closed !== undefined) return this.closed;
     try {
       const plan = new Plan(model, freezeData(job.params, "params"));

@@ -40,7 +40,7 @@ export class Lane {
       this.undeliveredBytes -= command.bytes;
       this.onDelivered?.();
     } else {
-      this.answer(command)
+      this.#answer(command)
         .then((value) => this.post({ kind: "reply", value }))
         .catch((error: unknown) => this.post({ kind: "failure", error }))
         .finally(parkCursor);
@@ -53,22 +53,22 @@ export class Lane {
     this.onDelivered?.();
   }
 
-  private async answer(command: Exclude<Command, { op: "pause" | "delivered" }>): Promise<unknown> {
+  async #answer(command: Exclude<Command, { op: "pause" | "delivered" }>): Promise<unknown> {
     switch (command.op) {
       case "open": {
         const { settings, module, memory, thread } = (this.open = command);
         const plan = new Plan(await this.model(), freezeData(settings.params, "params"));
-        this.refuseIfClosed();
+        this.#refuseIfClosed();
         this.partition = new Partition(plan, module, memory, thread, settings);
         this.sliceEnd = performance.now() + SLICE_MILLISECONDS;
         return undefined;
       }
       case "init":
-        return this.init().catch(asProcessFailure);
+        return this.#init().catch(asProcessFailure);
       case "load":
         return loadSnapshot(this.partition, command.snapshot);
       case "run":
-        return this.run(command.until);
+        return this.#run(command.until);
       case "save":
         try {
           return saveSnapshot(this.partition, command.withEvents);
@@ -80,26 +80,26 @@ export class Lane {
     }
   }
 
-  private async init(): Promise<void> {
+  async #init(): Promise<void> {
     const { partition } = this;
     for (const [kind, { length }] of partition.ids.entries()) {
       this.batchSize = 1;
       for (let from = 0; from < length;) {
         const began = performance.now();
         partition.init(kind, from, (from = Math.min(from + this.batchSize, length)));
-        if (this.pace(began)) await this.endSlice();
+        if (this.pace(began)) await this.#endSlice();
       }
     }
     this.batchSize = 1;
   }
 
-  private async run(until: number): Promise<PauseReport> {
+  async #run(until: number): Promise<PauseReport> {
     const { partition } = this;
     const { exports } = partition.kernel;
-    const committedBefore = this.status().counts.committed;
+    const committedBefore = this.#status().counts.committed;
     this.pauseWanted = false;
     // Runs that each end within a slice must still let the event loop turn.
-    if (!partition.optimistic && performance.now() >= this.sliceEnd) await this.endSlice();
+    if (!partition.optimistic && performance.now() >= this.sliceEnd) await this.#endSlice();
     partition.resume(until);
     for (let step = 0; step !== Step.Paused;) {
       const began = performance.now();
@@ -110,15 +110,15 @@ export class Lane {
         !(this.pace(began) || partition.intake.outbox.bytes > this.open.settings.outputCreditBytes / 4)
       )
         continue;
-      this.handOverOutputs(false);
-      if (began >= this.nextStatus) this.tellStatus(began);
-      await this.endSlice();
+      this.#handOverOutputs(false);
+      if (began >= this.nextStatus) this.#tellStatus(began);
+      await this.#endSlice();
       if (this.pauseWanted && partition.optimistic) exports.requestPause();
       else if (this.pauseWanted) break;
     }
     if (!partition.optimistic) partition.flush();
-    this.handOverOutputs(true);
-    const status = this.status();
+    this.#handOverOutputs(true);
+    const status = this.#status();
     const first = exports.firstLive();
     return {
       ...status,
@@ -149,21 +149,21 @@ export class Lane {
     return yieldToEventLoop();
   }
 
-  private async endSlice(): Promise<void> {
+  async #endSlice(): Promise<void> {
     await this.giveWay();
     while (this.undeliveredBytes > this.open.settings.outputCreditBytes && !this.closed) {
       await new Promise<void>((resolve) => (this.onDelivered = resolve));
     }
-    this.refuseIfClosed();
+    this.#refuseIfClosed();
     this.refuseToFillHeap(this.partition.intake.attachments.bytes);
     this.sliceEnd = performance.now() + SLICE_MILLISECONDS;
   }
 
-  private refuseIfClosed(): void {
+  #refuseIfClosed(): void {
     if (this.closed) throw new TidewarpError("Closed", "The simulation is closed");
   }
 
-  private handOverOutputs(all: boolean): void {
+  #handOverOutputs(all: boolean): void {
     const { partition } = this;
     if (!this.open.settings.outputs) return;
     const batch = partition.intake.outbox.take(all || !partition.optimistic ? undefined : partition.gvt());
@@ -171,13 +171,13 @@ export class Lane {
     this.post({ kind: "outputs", batch });
   }
 
-  private tellStatus(now: number): void {
+  #tellStatus(now: number): void {
     if (this.partition.optimistic)
       this.nextStatus = now + (this.silence = Math.min(1.1 * this.silence, LONGEST_SILENCE_MILLISECONDS));
-    this.post({ kind: "status", status: this.status() });
+    this.post({ kind: "status", status: this.#status() });
   }
 
-  private status(): LaneStatus {
+  #status(): LaneStatus {
     const { partition } = this;
     const processed = partition.count(Counter.Processed);
     const rolledBack = partition.count(Counter.RolledBack);

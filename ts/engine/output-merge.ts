@@ -46,16 +46,16 @@ export class OutputMerge {
 
   /** Resolves when nothing more can be delivered, and rejects with what the listener throws. */
   drain(): Promise<void> {
-    return (this.draining ??= Promise.resolve().then(() => this.deliver()));
+    return (this.draining ??= Promise.resolve().then(() => this.#deliver()));
   }
 
-  private async deliver(): Promise<void> {
-    for (let waiting = this.deliverReady(); waiting !== undefined; waiting = this.deliverReady()) await waiting;
+  async #deliver(): Promise<void> {
+    for (let waiting = this.#deliverReady(); waiting !== undefined; waiting = this.#deliverReady()) await waiting;
     this.draining = undefined;
   }
 
   /** Delivers rows until none is ready, or the listener returns a promise. */
-  private deliverReady(): PromiseLike<unknown> | undefined {
+  #deliverReady(): PromiseLike<unknown> | undefined {
     const { sources } = this;
     while (!this.stopped) {
       let thread = 0;

@@ -43,7 +43,7 @@ export class Run {
     staffing: Staffing,
   ) {
     ({ first: this.launcher, other: this.other, whyOneThread: this.whyOneThread } = staffing);
-    this.crew = this.hire(this.launcher);
+    this.crew = this.#hire(this.launcher);
   }
 
   /** Runs every `init`, or loads a checkpoint in their place. */
@@ -52,12 +52,12 @@ export class Run {
     const snapshot = checkpoint && snapshotFor(this.plan, checkpoint);
     this.now = checkpoint?.position.now ?? 0;
     this.lastCommitted = checkpoint?.position.lastCommitted;
-    await this.timed(() => (snapshot === undefined ? this.crew.init() : this.crew.load(snapshot)));
+    await this.#timed(() => (snapshot === undefined ? this.crew.init() : this.crew.load(snapshot)));
   }
 
   advance(until: number): Promise<Omit<Pause, "stats">> {
     this.until = until;
-    return this.timed(async () => {
+    return this.#timed(async () => {
       for (;;) {
         const reports = await this.crew.run(this.pauseWanted ? 0 : until);
         for (const { last, error } of reports) {
@@ -74,7 +74,7 @@ export class Run {
           this.pauseWanted = false;
           return { reason, now: this.now, whyOneThread: this.crew.threadCount === 1 ? this.whyOneThread : undefined };
         }
-        if (this.isMoveDue()) await this.move(this.standby!.crew);
+        if (this.#isMoveDue()) await this.#move(this.standby!.crew);
       }
     });
   }
@@ -95,7 +95,7 @@ export class Run {
     return {
       ...sumCounts([this.earlierCounts, counts]),
       workers: this.crew.threadCount,
-      seconds: this.elapsed() / 1000,
+      seconds: this.#elapsed() / 1000,
       peakBytes: this.peakBytes,
     };
   }
@@ -118,32 +118,32 @@ export class Run {
     ]);
   }
 
-  private hire(launcher: Launcher): Crew {
+  #hire(launcher: Launcher): Crew {
     const { plan, options } = this;
     const memoryLimit = options.memoryLimit ?? DEFAULT_MEMORY_LIMIT;
     const crew = new Crew(plan, launcher, laneSettings(plan, launcher.threadCount, options, launcher.historySlots), {
       ...options,
       memoryLimit,
     });
-    crew.onStatus = () => this.observe();
+    crew.onStatus = () => this.#observe();
     return crew;
   }
 
-  private elapsed(): number {
+  #elapsed(): number {
     return this.milliseconds + (this.runningSince === undefined ? 0 : performance.now() - this.runningSince);
   }
 
-  private async timed<T>(work: () => Promise<T>): Promise<T> {
+  async #timed<T>(work: () => Promise<T>): Promise<T> {
     this.runningSince = performance.now();
     try {
       return await work();
     } finally {
-      this.milliseconds = this.elapsed();
+      this.milliseconds = this.#elapsed();
       this.runningSince = undefined;
     }
   }
 
-  private observe(): void {
+  #observe(): void {
     const { until } = this;
     const status = this.crew.status();
     const stats = this.stats();
@@ -151,27 +151,27 @@ export class Run {
     const gvt = Math.max(Math.min(status.gvt, until), this.now);
     if (milliseconds >= this.nextProgress && gvt < Infinity) {
       this.nextProgress = milliseconds + PROGRESS_MILLISECONDS;
-      void this.tell({ ...stats, gvt, until, memoryBytes: Math.round(status.memoryBytes) });
+      void this.#tell({ ...stats, gvt, until, memoryBytes: Math.round(status.memoryBytes) });
     }
     if (this.other === undefined) return;
     const memoryShare = status.memoryBytes / (this.options.memoryLimit ?? DEFAULT_MEMORY_LIMIT);
     const sizes = { processes: this.plan.processCount, pendingEvents: status.pendingEvents, memoryShare };
     const busiestShare = this.crew.busiestShare();
     const advised = this.choice.advise({ ...stats, milliseconds, gvt, until, busiestShare, ...sizes });
-    if (this.isMoveDue()) {
+    if (this.#isMoveDue()) {
       if (this.choice.confirm()) return this.crew.pause();
-      this.bench(this.standby!.crew);
+      this.#bench(this.standby!.crew);
       this.standby = undefined;
-    } else if (advised && this.standby === undefined) void this.prepare(this.other);
-    else if (!this.choice.isTrying) this.bench(undefined);
+    } else if (advised && this.standby === undefined) void this.#prepare(this.other);
+    else if (!this.choice.isTrying) this.#bench(undefined);
   }
 
-  private isMoveDue(): boolean {
-    return this.standby !== undefined && this.elapsed() >= this.standby.dueAt;
+  #isMoveDue(): boolean {
+    return this.standby !== undefined && this.#elapsed() >= this.standby.dueAt;
   }
 
   /** The run does not wait for an asynchronous `onProgress`, but it ends if that rejects. */
-  private async tell(progress: Progress): Promise<void> {
+  async #tell(progress: Progress): Promise<void> {
     try {
       await this.options.onProgress?.(progress);
     } catch (cause) {
@@ -180,12 +180,12 @@ export class Run {
   }
 
   /** Starts the other crew while this one runs on. If it cannot start, the run stays where it is. */
-  private async prepare(launcher: Launcher): Promise<void> {
+  async #prepare(launcher: Launcher): Promise<void> {
     try {
-      const standby = (this.standby = { crew: this.benched ?? this.hire(launcher), dueAt: Infinity });
+      const standby = (this.standby = { crew: this.benched ?? this.#hire(launcher), dueAt: Infinity });
       this.benched = undefined;
       await standby.crew.ready;
-      standby.dueAt = this.elapsed() + (this.choice.isTrying ? 0 : SETTLING_MILLISECONDS);
+      standby.dueAt = this.#elapsed() + (this.choice.isTrying ? 0 : SETTLING_MILLISECONDS);
     } catch (error) {
       this.other = this.standby = undefined;
       this.whyOneThread = `threads could not start: ${messageOf(error)}`;
@@ -193,13 +193,13 @@ export class Run {
   }
 
   /** Closes any crew that was benched before. */
-  private bench(crew: Crew | undefined): void {
+  #bench(crew: Crew | undefined): void {
     if (this.benched !== undefined) this.closing = Promise.all([this.closing, this.benched.close(undefined)]);
     this.benched = crew;
   }
 
-  private async move(crew: Crew): Promise<void> {
-    const began = this.elapsed();
+  async #move(crew: Crew): Promise<void> {
+    const began = this.#elapsed();
     const old = this.crew;
     await crew.load(await old.save(true));
     this.earlierProfiles = this.options.profile ? [(await this.profile())!] : [];
@@ -207,9 +207,9 @@ export class Run {
     this.crew = crew;
     this.standby = undefined;
     [this.launcher, this.other] = [this.other ?? this.launcher, this.other && this.launcher];
-    this.bench(old);
-    if (old.threadCount > 1) this.bench(undefined);
-    this.choice.moved(began, this.elapsed());
+    this.#bench(old);
+    if (old.threadCount > 1) this.#bench(undefined);
+    this.choice.moved(began, this.#elapsed());
     this.whyOneThread = "one thread measured faster than several";
   }
 }

@@ -16,8 +16,7 @@ export interface Shortcuts {
 /** Methods for the contexts that lay their sends on `desk`. */
 export function shortcutsOf(plan: Plan, { words, doubles }: Views): Shortcuts | undefined {
   const { model, routes, kinds } = plan;
-  const byType = new Map<string, Route[]>();
-  for (const route of routes) byType.set(route.type, [...(byType.get(route.type) ?? []), route]);
+  const byType = Map.groupBy(routes, ({ type }) => type);
   const dispatch = (then = ""): string =>
     `switch (type) { ${[...byType.keys()]
       .map((type, i) => `case ${JSON.stringify(type)}: if (lay${i}(this, to, time, payload)) return ${then}; break;`)

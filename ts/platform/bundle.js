@@ -37,7 +37,7 @@ async function bundle(dir, ownEntries, options, outputOptions) {
     input: Object.fromEntries(
       Object.entries({ ...entries, ...ownEntries }).map(([name, path]) => [name, compiled(path)]),
     ),
-    transform: { target: "es2022" },
+    transform: { target: "es2024" },
     output: { ...outputOptions, dir, cleanDir: true, postBanner: "/*! Tidewarp. See licenses.txt. */" },
   });
   const dependencies = output

@@ -1,5 +1,5 @@
 // V8 ends the whole process when a heap is full, and a heap may well be smaller than `memoryLimit`.
-import { constants, type NodeGCPerformanceDetail, PerformanceObserver } from "node:perf_hooks";
+import { constants, PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, getHeapStatistics } from "node:v8";
 import { TidewarpError } from "../model/errors.ts";
 
@@ -7,6 +7,8 @@ import { TidewarpError } from "../model/errors.ts";
 const FULL_SHARE = 0.75;
 /** Payloads and timers that take less than this are not what fills a heap. */
 const HEAVY_BYTES = 2 ** 23;
+/** The limit that V8 reports includes the young generation, which is at most this large by default. */
+const YOUNG_BYTES = 96 * 2 ** 20;
 
 let observer: PerformanceObserver | undefined;
 let alarms = 0;
@@ -28,7 +30,7 @@ export function heapGuard(): (attachedBytes: number) => void {
 function watchHeap(): () => boolean {
   if (observer === undefined) {
     observer = new PerformanceObserver((list) => {
-      const kinds = list.getEntries().map((entry) => (entry as { detail?: NodeGCPerformanceDetail }).detail?.kind);
+      const kinds = list.getEntries().map((entry) => (entry as { detail?: { kind: number } }).detail?.kind);
       if (kinds.includes(constants.NODE_PERFORMANCE_GC_MAJOR) && oldShare() > FULL_SHARE) alarms++;
     });
     observer.observe({ type: "gc" });
@@ -38,11 +40,9 @@ function watchHeap(): () => boolean {
 }
 
 function oldShare(): number {
-  // The limit that V8 reports includes the young generation, which is at most this large by default.
-  const youngBytes = (parseInt(process.versions.node) > 22 ? 192 : 48) * 2 ** 20;
   const limitBytes = getHeapStatistics().heap_size_limit;
   const oldSpaces = getHeapSpaceStatistics().filter((space) => !space.space_name.startsWith("new_"));
   const usedBytes = oldSpaces.reduce((sum, space) => sum + space.space_used_size, 0);
   // One scavenge can promote a third of the young generation, so that much must stay free.
-  return usedBytes / Math.max(limitBytes - (4 * youngBytes) / 3, limitBytes / 8);
+  return usedBytes / Math.max(limitBytes - (4 * YOUNG_BYTES) / 3, limitBytes / 8);
 }

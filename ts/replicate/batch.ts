@@ -22,8 +22,7 @@ export async function runBatch(batch: Batch, { first, later }: Pool, signal: Abo
   let next = 0;
   let end = batch.size;
   let failure: { error: unknown } | undefined;
-  let finish!: () => void;
-  const finished = new Promise<void>((resolve) => (finish = resolve));
+  const { promise: finished, resolve: finish } = Promise.withResolvers<void>();
 
   function finishIfDone(): void {
     if (next >= end && [...underWay].every((index) => index >= end)) finish();

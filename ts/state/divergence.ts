@@ -22,7 +22,7 @@ export class Detector {
   constructor(private readonly rehearsal: Rehearsal) {}
 
   checkInit(id: number, kind: Kind): void {
-    const run = (): Summary => this.summarise(kind, () => this.rehearsal.init(id));
+    const run = (): Summary => this.#summarise(kind, () => this.rehearsal.init(id));
     const found = differenceOf(run(), withOtherClock(run));
     if (found) throw this.rehearsal.plan.blame(impure(found, kind.definition.init), id, 0, "init");
   }
@@ -42,7 +42,7 @@ export class Detector {
     const fail = (error: TidewarpError): never => {
       throw this.rehearsal.plan.blame(error, target, time, route.type);
     };
-    const run = (on: unknown): Summary => this.summarise(route.kind, () => this.rehearsal.handle(event, on));
+    const run = (on: unknown): Summary => this.#summarise(route.kind, () => this.rehearsal.handle(event, on));
     const copy = (): unknown => (immutable ? form.adopt(before) : form.copy(state));
 
     const scratch = copy();
@@ -63,7 +63,7 @@ export class Detector {
       differenceOf(
         summary,
         withOtherClock(() => run(inverts ? scratch : copy())),
-      ) ?? (slot === undefined ? undefined : this.compareWithUndone(event, slot, before, summary));
+      ) ?? (slot === undefined ? undefined : this.#compareWithUndone(event, slot, before, summary));
     if (found) fail(impure(found, route.handler));
   }
 
@@ -78,7 +78,7 @@ export class Detector {
     }
   }
 
-  private compareWithUndone(event: PlainEvent, slot: number, state: unknown, summary: Summary): Difference | undefined {
+  #compareWithUndone(event: PlainEvent, slot: number, state: unknown, summary: Summary): Difference | undefined {
     const { time, depth, sentAt, sender, sequence, target, route, payload } = event;
     const name = [time, depth, sentAt, sender, sequence, target, route.index].join();
     const earlier = this.undoneRuns.get(name);
@@ -88,7 +88,7 @@ export class Detector {
     return earlier && !firstDifference(earlier.given, given, "") ? differenceOf(earlier.summary, summary) : undefined;
   }
 
-  private summarise(kind: Kind, run: () => Outcome): Summary {
+  #summarise(kind: Kind, run: () => Outcome): Summary {
     try {
       const outcome = run();
       return { ...outcome, state: this.rehearsal.forms[kind.index].toData(outcome.state) };
@@ -125,7 +125,7 @@ function impure(found: Difference, handler: unknown): TidewarpError {
   const source = String(handler);
   const cause = /Math\.random|crypto/.test(source)
     ? "It draws random numbers of its own: use ctx.random"
-    : /\bDate\b|performance\.now|hrtime/.test(source)
+    : /\bDate\b|\.Now\b|performance\.now|hrtime/.test(source)
       ? "It reads the wall clock: use ctx.now"
       : "It likely uses a module-level variable, Math.random or the wall clock: keep all that changes in the state";
   const message = `Two runs on the same state and event differed: ${describeDifference(found)}. ${cause}`;

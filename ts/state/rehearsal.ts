@@ -73,9 +73,9 @@ export class Rehearsal {
 
   init(id: number): Outcome {
     const kind = this.plan.kindOf(id);
-    this.begin(initKey(id), id);
+    this.#begin(initKey(id), id);
     try {
-      return this.outcome(this.forms[kind.index].init(kind.definition.init, this.ctx));
+      return this.#outcome(this.forms[kind.index].init(kind.definition.init, this.ctx));
     } catch (thrown) {
       throw this.plan.blame(thrown, id, 0, "init");
     }
@@ -83,16 +83,16 @@ export class Rehearsal {
 
   /** Runs an event's handler, which may change `state` in place, and reports what it did. */
   handle(event: PlainEvent, state: unknown): Outcome {
-    return this.outcome(this.replay(event, state));
+    return this.#outcome(this.replay(event, state));
   }
 
   /** Runs an event's handler for its effect on the state alone. */
   replay(event: PlainEvent, state: unknown): unknown {
-    return this.call(event.route.handler, event, state, undefined);
+    return this.#call(event.route.handler, event, state, undefined);
   }
 
   invert(event: PlainEvent, state: unknown, journal: JournalEntries | undefined): unknown {
-    return this.call(event.route.inverse!, event, state, journal);
+    return this.#call(event.route.inverse!, event, state, journal);
   }
 
   /** Runs an event's commit callback, if it has one. */
@@ -111,17 +111,17 @@ export class Rehearsal {
       refusePromise(returned);
       return keepsState ? (returned === undefined ? before : returned) : undefined;
     };
-    return this.call(callback, event, state, undefined);
+    return this.#call(callback, event, state, undefined);
   }
 
-  private begin(key: EventKey, target: number): void {
+  #begin(key: EventKey, target: number): void {
     this.ctx.beginAt(key, target);
     this.notes.clear();
   }
 
-  private call(handler: Handler, event: PlainEvent, state: unknown, journal: JournalEntries | undefined): unknown {
+  #call(handler: Handler, event: PlainEvent, state: unknown, journal: JournalEntries | undefined): unknown {
     const { route, target, payload } = event;
-    this.begin(event, target);
+    this.#begin(event, target);
     if (journal !== undefined) for (const value of journal.values) this.ctx.journal.push(value);
     const own = route.codec.copy((route.codec.attached.length > 0 ? copyData(payload, route.type) : payload) as never);
     try {
@@ -131,7 +131,7 @@ export class Rehearsal {
     }
   }
 
-  private outcome(state: unknown): Outcome {
+  #outcome(state: unknown): Outcome {
     const { ctx, plan } = this;
     const { attachments, timerChanges, outputs = [] } = this.notes;
     const { words, doubles } = ctx.sends;

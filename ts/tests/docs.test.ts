@@ -37,7 +37,7 @@ test.each(snippets.filter(({ files }) => files.length > 0))("the snippets of $pa
     join(folder, "all.js"),
     `${files.map((file) => `await import("./${basename(file)}");`).join("\n")}\nconsole.log("all ran");`,
   );
-  const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", "all.js"], { cwd: folder });
+  const { stdout } = await promisify(execFile)(process.execPath, ["all.js"], { cwd: folder });
   expect(stdout).toMatch(/all ran\n$/);
 });
 

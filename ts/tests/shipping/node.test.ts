@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { publint } from "publint";
 import { Rand } from "tidewarp";
@@ -27,12 +27,13 @@ describe("a TypeScript model that imports a helper runs on threads", () => {
   });
 
   test("under vitest", async () => {
-    const outcome = await project.node(tool("vitest"), "run", "--globals", "--reporter=json", "typed");
+    const flags = ["--globals", "--reporter=json", "--outputFile=report.json"];
+    await project.run(process.execPath, [tool("vitest"), "run", ...flags, "typed"]);
+    const outcome = JSON.parse(readFileSync(project.path("report.json"), "utf8"));
     expect(outcome).toMatchObject({ success: true, numPassedTests: 1 });
   });
 
-  test("under Node's type stripping", async ({ skip }) => {
-    skip(!process.features.typescript, `Node ${process.versions.node} does not strip types`);
+  test("under Node's type stripping", async () => {
     expect(await project.node("typed/main.ts")).toEqual(expected);
   });
 });
