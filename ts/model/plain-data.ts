@@ -248,7 +248,7 @@ function visitMap(value: Map<unknown, unknown>, depth: number): object {
       throw within(thrown, `.get(${show(key)})`);
     }
   }
-  return lock(twin, "set");
+  return lock(twin);
 }
 
 function visitSet(value: Set<unknown>, depth: number): object {
@@ -261,7 +261,7 @@ function visitSet(value: Set<unknown>, depth: number): object {
   } catch (thrown) {
     throw within(thrown, ".values()");
   }
-  return lock(twin, "add");
+  return lock(twin);
 }
 
 function visitTypedArray(value: TypedArray): TypedArray {
@@ -281,14 +281,15 @@ function overlap(a: TypedArray, b: TypedArray): boolean {
   );
 }
 
-function lock(collection: object, adder: "set" | "add"): object {
-  if (mode === Mode.Freeze && !Object.isFrozen(collection)) lockCollection(collection, adder);
+function lock(collection: object): object {
+  if (mode === Mode.Freeze && !Object.isFrozen(collection)) lockCollection(collection);
   return collection;
 }
 
 /** `Object.freeze` does not stop a collection's own methods. */
-export function lockCollection(collection: object, adder: "set" | "add"): void {
-  for (const method of [adder, "delete", "clear"]) Object.defineProperty(collection, method, { value: refuseChange });
+export function lockCollection(collection: object): void {
+  for (const method of ["add", "set", "getOrInsert", "getOrInsertComputed", "delete", "clear"])
+    if (method in collection) Object.defineProperty(collection, method, { value: refuseChange });
 }
 
 function refuseChange(): never {

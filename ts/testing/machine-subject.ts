@@ -162,7 +162,7 @@ function freeze(value: unknown): void {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return;
   if (isContainer(value) || isDictionary(value)) Object.values(Object.freeze(value)).forEach(freeze);
   else if (value instanceof Map || value instanceof Set) {
-    lockCollection(value, value instanceof Map ? "set" : "add");
+    lockCollection(value);
     Object.freeze(value);
     value.forEach(freeze);
   }

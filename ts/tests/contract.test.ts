@@ -160,6 +160,12 @@ test("parameters are read-only", async () => {
   await expect(simulate(model)).rejects.toMatchObject({ code: "HandlerFailed", cause: expect.any(TypeError) });
 });
 
+test.each(["set", "getOrInsert", "getOrInsertComputed"])("%s cannot change a Map in the parameters", async (method) => {
+  const tick = (_state, _event, ctx) => void ctx.params.table[method]("key", () => 1);
+  const model = single({ on: { tick } }, { table: new Map() });
+  await expect(simulate(model)).rejects.toMatchObject({ cause: { message: expect.stringContaining("read-only Map") } });
+});
+
 describe("the divergence detector", () => {
   let calls = 0;
   const init = () => ({ inner: { x: 0.1 } });
@@ -167,6 +173,12 @@ describe("the divergence detector", () => {
 
   test.each([
     ["Math.random", impure, "state.inner.x", /ctx\.random/],
+    [
+      "Temporal.Now",
+      single({ init, on: { tick: (state) => void (state.inner.x = Temporal.Now.instant().epochNanoseconds) } }),
+      "state.inner.x",
+      /ctx\.now/,
+    ],
     [
       "Date.now",
       single({ init, on: { tick: (state) => void (state.inner.x = Date.now()) } }),
