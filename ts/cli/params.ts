@@ -67,10 +67,11 @@ function fitMap(object: object, example: Map<unknown, unknown>, what: string): M
 
 function fitTypedArray(items: unknown[], example: TypedArray, what: string): TypedArray {
   const array = new (typedArrayClass(example))(items.length);
+  const rounds = example[Symbol.toStringTag].startsWith("Float");
   items.forEach((item, index) => {
     const wanted = fit(item, array[index], `${what}[${index}]`) as number | bigint;
     array[index] = wanted;
-    if (array[index] !== (array instanceof Float32Array ? Math.fround(wanted as number) : wanted))
+    if (array[index] !== wanted && !(rounds && Number.isFinite(array[index])))
       refuse(`${what}[${index}] is ${show(item)}, which a ${example.constructor.name} cannot hold`);
   });
   return array;
