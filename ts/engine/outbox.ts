@@ -49,7 +49,7 @@ export class Outbox {
   private rowCount = 0;
   private rows: PackedRows = { values: [], keyLists: [] };
   private keys = new Float64Array(0);
-  /** By slot: the last row of its event, if that has any. Otherwise it names a row with another key, or none. */
+  /** By slot: the last row of its event, if that has any. Otherwise it names a row of another event, or none. */
   private readonly lastRows: Int32Array;
 
   constructor(historySlots: number) {
@@ -70,7 +70,9 @@ export class Outbox {
     putKey(wanted, 0, readKey(views, at));
     const id = views.words[at + EventAt.Target / 4];
     for (let place = index * RowAt.End; place >= 0; place -= RowAt.End) {
-      if (keys[place + RowAt.Id] !== id || compareRows(keys, place, wanted, 0) !== 0) break;
+      // The key is not enough: until its anti-message arrives, an event may share that with one that stands.
+      if (keys[place + RowAt.Slot] !== slot || keys[place + RowAt.Id] !== id) break;
+      if (compareRows(keys, place, wanted, 0) !== 0) break;
       this.bytes -= keys[place + RowAt.Bytes];
       keys[place + RowAt.Bytes] = 0;
       forgetRow(rows, keys[place + RowAt.Start]);

@@ -91,6 +91,38 @@ test.each([
   expect(during(warp, () => warp.step(0))).toEqual(again);
 });
 
+test("undoing an event keeps the outputs of a live one with the same key", () => {
+  const relay = defineModel({ events: { pass: {}, mute: {} } }).process("cell", {
+    count: 3,
+    init: () => ({ muted: false }),
+    on: {
+      mute: (state) => void (state.muted = true),
+      pass(state, _event, ctx) {
+        if (ctx.self === 2) ctx.output("arrived");
+        else if (!state.muted) ctx.send(ctx.self + 1, 5, "pass");
+      },
+    },
+  });
+  const warp = Warp.make(relay, { cancellation: "lazy" });
+  const step = (...ids) => {
+    for (const id of ids) {
+      warp.step(id);
+      for (const message of warp.inFlight) warp.deliver(message);
+    }
+  };
+  warp.inject(1, 25, "pass");
+  step(1, 2);
+  // A straggler at the same time sends a second event with the key of the first, which is withheld and stands.
+  warp.inject(0, 20, "pass");
+  step(0, 1, 2);
+  warp.inject(0, 10, "mute");
+  step(0, 0, 1);
+  expect(warp.collect()).toBe(Infinity);
+  const atTheEnd = warp.trace.filter(({ message }) => message.time === 30).map(({ kind }) => kind);
+  expect(atTheEnd.filter((kind) => /ran|rolledBack/.test(kind))).toEqual(["ran", "ran", "rolledBack"]);
+  expect(warp.outputs).toEqual([{ row: "arrived", time: 30, id: 2 }]);
+});
+
 test("collect stops at a limit, and nothing can be injected behind GVT", () => {
   const warp = ranAhead();
   expect([warp.collect(12), warp.collect(3), warp.gvt]).toEqual([12, 12, 12]);
