@@ -207,6 +207,6 @@ test.each([1, 50])("10,000 runs, %i at a time, leave memory and the count of thr
   expect(totals).toEqual({ begun: 10_000, finished: 9000, failed: 1000, threads: 0 });
   // Between the two readings lie 8,000 runs, each of which takes 600 KB while it lasts.
   expect(late.heapUsed - early.heapUsed).toBeLessThan(2 * MEBIBYTE);
-  // V8 keeps about 12 KB of each until its next full collection, which may not have come.
-  expect(late.rss - early.rss).toBeLessThan(300 * MEBIBYTE);
+  // Of runs that overlap, V8 keeps about 12 KB each until its next full collection, which may not have come.
+  expect(late.rss - early.rss).toBeLessThan((width > 1 ? 300 : 100) * MEBIBYTE);
 });
